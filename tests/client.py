@@ -5,9 +5,9 @@ import json
 from fastapi.testclient import TestClient
 
 from app.domain.access import OPERATOR
-from app.schemas.tokens import TokenIn
-from app.services.demo import load_demo
-from app.services.tokens import create_token
+from app.schemas.operations.tokens import TokenIn
+from app.services.operations.demo import load_demo
+from app.services.operations.tokens import create_token
 
 INSTRUCTION = "health-domain-instruction-following-on-healthbench-1k-example-eval"
 REWARD = "reward-aggregation-on-healthbench-500"

@@ -10,8 +10,8 @@ from app.cli.main import cli
 from app.domain import directions, vocabulary
 from app.exporters.formats import WRITERS
 from app.importers.formats import FORMATS
-from app.schemas.boards import BoardQuery
-from app.schemas.imports import ImportOptions
+from app.schemas.boards.board import BoardQuery
+from app.schemas.imports.reports import ImportOptions
 from tests.client import ok
 from tests.samples import ROOT
 

@@ -5,7 +5,7 @@ from starlette.requests import Request
 from app.api.backend import backend_of
 from app.domain.access import Actor
 from app.domain.errors import Unauthenticated
-from app.services import tokens
+from app.services.operations import tokens
 
 # Set by the sign-in page. A browser sends it unasked, so the API honours it for reading only.
 SESSION_COOKIE = "likewise_session"

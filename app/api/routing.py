@@ -17,7 +17,7 @@ from app.domain.errors import Fault, Invalid, LikewiseError, listing
 from app.domain.terms import Outcome
 from app.schemas.base import faults_of
 from app.schemas.parsing import parse_json
-from app.schemas.results import Result
+from app.schemas.results.result import Result
 
 _PLAIN = "text/plain"
 _LARGE_BODY = 1 << 15

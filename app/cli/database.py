@@ -25,7 +25,7 @@ def dump(
 ) -> None:
     """Copy everything to a file, as of one moment. The server may keep running."""
     from app.cli import dump_files
-    from app.services import dumps
+    from app.services.operations import dumps
 
     exit_on_termination(143)
     with local_registry(migrated=False) as registry, dump_files.writing(file) as output:
@@ -39,7 +39,7 @@ def restore(
 ) -> None:
     """Fill an empty database from a dump: all of it, or nothing."""
     from app.cli import dump_files
-    from app.services import dumps
+    from app.services.operations import dumps
 
     with dump_files.reading(file) as source, local_registry(migrated=False) as registry:
         counts = dumps.restore(registry, source)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from app.domain.errors import LikewiseError
-from app.services.dump_format import SIGNATURE, damaged
+from app.services.operations.dump_format import SIGNATURE, damaged
 
 STANDARD_STREAM = Path("-")
 

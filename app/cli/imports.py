@@ -17,7 +17,7 @@ from app.cli.terminal import complain, printable, say
 from app.domain.access import OPERATOR
 from app.domain.errors import LikewiseError
 from app.domain.names import spell
-from app.schemas.imports import ImportOptions, ImportReport
+from app.schemas.imports.reports import ImportOptions, ImportReport
 
 if TYPE_CHECKING:
     from app.services.registry import Registry
@@ -84,7 +84,7 @@ def _expand(paths: list[Path]) -> Iterator[tuple[Path, bool]]:
 
 
 def _import_here(registry: "Registry", path: Path, options: ImportOptions) -> ImportReport:
-    from app.services.imports import Upload, import_file
+    from app.services.imports.importing import Upload, import_file
 
     with path.open("rb") as file:
         if not file.seekable():

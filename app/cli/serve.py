@@ -28,7 +28,7 @@ def serve(
 
     from app.api.logs import log_config
     from app.config import load_config, unknown_variables
-    from app.services.demo import load_demo
+    from app.services.operations.demo import load_demo
 
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()

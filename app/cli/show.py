@@ -10,7 +10,7 @@ from app.cli.remote import Server, ask
 from app.cli.terminal import printable, say
 
 if TYPE_CHECKING:
-    from app.schemas.boards import Board
+    from app.schemas.boards.board import Board
 
 _PAGE_SIZE = 1000
 
@@ -27,16 +27,17 @@ def show(
     server: Server = None,
 ) -> None:
     """Print a board."""
-    from app.schemas.boards import Board, BoardQuery
+    from app.schemas.boards.board import Board, BoardQuery
 
     query = from_flags(BoardQuery, metric=metric, where=where, ignore=ignore, top=top, page=page, page_size=_PAGE_SIZE)
     if server:
         board = ask(server, "GET", f"/sota/{quote(slug, safe='')}", Board, params=query.parameters())
     else:
-        from app.services import benchmarks, boards
+        from app.services import benchmarks
+        from app.services.boards import board_json
 
         with local_registry() as registry, registry.reading() as read:
-            board = boards.get_board(read, benchmarks.named_in(read, slug).slug, query)
+            board = board_json.get_board(read, benchmarks.named_in(read, slug).slug, query)
     _print(board)
 
 

@@ -7,7 +7,7 @@ import typer
 from app.cli.local import from_flags, local_registry
 from app.cli.terminal import say
 from app.domain.access import OPERATOR, TokenRole
-from app.schemas.tokens import TokenIn, TokenPatch
+from app.schemas.operations.tokens import TokenIn, TokenPatch
 
 cli = typer.Typer(help="Make, list and end tokens.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -23,7 +23,7 @@ def create(
     expires_in_days: Annotated[float | None, typer.Option(help="By default it does not expire.")] = None,
 ) -> None:
     """Make a token and print it. It cannot be shown again."""
-    from app.services import tokens
+    from app.services.operations import tokens
 
     with local_registry() as registry, registry.writing(OPERATOR) as write:
         issued = tokens.create_token(write, from_flags(TokenIn, name=name, role=role, expires_in_days=expires_in_days))
@@ -33,7 +33,7 @@ def create(
 @cli.command("list")
 def list_tokens() -> None:
     """List the tokens, without their secrets."""
-    from app.services import tokens
+    from app.services.operations import tokens
 
     with local_registry() as registry, registry.reading() as read:
         for token in tokens.everyone(read):
@@ -44,7 +44,7 @@ def list_tokens() -> None:
 @cli.command()
 def expire(which: Which, in_days: Annotated[float, typer.Option(help="By default, now.")] = 0) -> None:
     """Set when a token expires."""
-    from app.services import tokens
+    from app.services.operations import tokens
 
     patch = from_flags(TokenPatch, expires_in_days=in_days)
     with local_registry() as registry, registry.writing(OPERATOR) as write:
@@ -56,7 +56,7 @@ def expire(which: Which, in_days: Annotated[float, typer.Option(help="By default
 @cli.command()
 def revoke(which: Which) -> None:
     """End a token for good."""
-    from app.services import tokens
+    from app.services.operations import tokens
 
     with local_registry() as registry, registry.writing(OPERATOR) as write:
         revoked = [tokens.revoke_token(write, id) for id in tokens.ids_of(write, which)]

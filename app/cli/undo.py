@@ -9,7 +9,7 @@ from app.cli.local import local_registry
 from app.cli.remote import Server, ask
 from app.cli.terminal import say
 from app.domain.access import OPERATOR
-from app.schemas.imports import UndoReport
+from app.schemas.imports.reports import UndoReport
 
 
 def undo(
@@ -21,7 +21,7 @@ def undo(
     if server:
         report = ask(server, "POST", f"/imports/{quote(import_id, safe='')}/undo", UndoReport)
     else:
-        from app.services.undo import undo_import
+        from app.services.imports.undo import undo_import
 
         with local_registry() as registry, registry.writing(OPERATOR) as write:
             report = undo_import(write, import_id)

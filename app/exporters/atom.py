@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from app.domain.addresses import Site
 from app.domain.dates import timestamp
-from app.schemas.changes import Change, ChangeFilter
+from app.schemas.results.changes import Change, ChangeFilter
 
 _PAGES = {"result": "/results", "benchmark": "/sota", "paper": "/papers", "method": "/methods", "run": "/runs"}
 

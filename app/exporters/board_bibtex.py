@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from app.exporters.export import Export, Writer
 from app.exporters.latex import citation_key, text
-from app.schemas.papers import Paper
+from app.schemas.catalog.papers import Paper
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 

@@ -6,7 +6,7 @@ import io
 from app.domain.figures import figure
 from app.domain.names import Scalar, spell
 from app.exporters.export import Export, Writer
-from app.schemas.results import Uncertainty
+from app.schemas.results.result import Uncertainty
 
 _DETAILS = ("provenance", "evaluator", "date", "paper_id", "origin_paper_id", "source_url", "status", "id")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")

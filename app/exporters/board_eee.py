@@ -7,10 +7,10 @@ from typing import Any
 from app.domain.names import spell
 from app.domain.terms import Direction, Provenance, Status, Unit
 from app.exporters.export import Export, Writer
-from app.schemas.boards import BoardGroup, BoardRow
-from app.schemas.carried import CARRIED_KEY
-from app.schemas.papers import PaperIn
-from app.schemas.results import ResultFields, Uncertainty
+from app.schemas.boards.board import BoardGroup, BoardRow
+from app.schemas.catalog.papers import PaperIn
+from app.schemas.imports.carried import CARRIED_KEY
+from app.schemas.results.result import ResultFields, Uncertainty
 
 _UNKNOWN = "unknown"
 # A paper may report its own method or someone else's, and nothing recorded says which.

@@ -11,8 +11,8 @@ from app.domain.terms import Role, Status, Unit
 from app.exporters.export import Export, Writer
 from app.exporters.latex import breakable, citation_key, text
 from app.exporters.wording import COMPARABILITY, DIRECTIONS, group_title, spread_words
-from app.schemas.boards import BoardGroup, BoardRow
-from app.schemas.results import Uncertainty
+from app.schemas.boards.board import BoardGroup, BoardRow
+from app.schemas.results.result import Uncertainty
 
 # A tabular cannot break across pages, and what overflows is lost. These estimate what fits on an article's page.
 _LINES_ON_A_PAGE = 38

@@ -9,7 +9,7 @@ from app.exporters import markdown
 from app.exporters.export import Export, Writer
 from app.exporters.markdown import code, link, table, text
 from app.exporters.wording import COMPARABILITY, DIRECTIONS, NOT_RECORDED, group_title, spread_words
-from app.schemas.boards import BoardRow
+from app.schemas.boards.board import BoardRow
 
 _FURTHER = {"provenance", "evaluator", "source_url", "date", "locator", "notes"}
 

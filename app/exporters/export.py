@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.domain.addresses import Site
-from app.schemas.benchmarks import Benchmark
-from app.schemas.boards import Board, BoardQuery
-from app.schemas.papers import Paper
+from app.schemas.boards.board import Board, BoardQuery
+from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.catalog.papers import Paper
 
 
 @dataclass(frozen=True, slots=True)

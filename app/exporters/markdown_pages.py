@@ -8,8 +8,8 @@ from app.domain.figures import figure
 from app.exporters.markdown import document, link, page_line, table, text
 from app.exporters.wording import NOT_RECORDED
 from app.schemas.base import Page
-from app.schemas.benchmarks import BenchmarkList
-from app.schemas.names import PaperDetail
+from app.schemas.catalog.benchmarks import BenchmarkList
+from app.schemas.catalog.names import PaperDetail
 
 
 def _page_line(page: Page, site: Site, path: str) -> str:

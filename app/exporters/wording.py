@@ -3,8 +3,8 @@
 from app.domain.figures import figure
 from app.domain.names import spell
 from app.domain.terms import Comparability, Direction
-from app.schemas.boards import GroupSummary
-from app.schemas.results import Uncertainty
+from app.schemas.boards.board import GroupSummary
+from app.schemas.results.result import Uncertainty
 
 NOT_RECORDED = "Not recorded"
 

@@ -19,10 +19,10 @@ from app.domain.names import fold
 from app.importers.findings import Format, Record
 from app.importers.source import Source
 from app.schemas.base import Notice, faults_of
-from app.schemas.benchmarks import BenchmarkIn
-from app.schemas.imports import ImportOptions, Skipped
+from app.schemas.catalog.benchmarks import BenchmarkIn
+from app.schemas.imports.reports import ImportOptions, Skipped
 from app.schemas.parsing import parse_json
-from app.schemas.results import ResultIn
+from app.schemas.results.result import ResultIn
 
 Body = TypeVar("Body", bound=BaseModel)
 

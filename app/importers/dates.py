@@ -8,7 +8,7 @@ from dateutil import parser
 
 from app.domain.dates import is_date
 from app.importers.cells import Unreadable, is_missing, quoted
-from app.schemas.table_options import DateOrder
+from app.schemas.imports.table_options import DateOrder
 
 _TIME = r"(?:,?[T ] ?[0-9]{1,2}[:-][0-9]{2}.*)?"
 _YEAR_FIRST = re.compile(rf"([0-9]{{4}})(?:[-/.年] ?([0-9]{{1,2}})(?:月|[-/.月] ?([0-9]{{1,2}})日?{_TIME})?)?")

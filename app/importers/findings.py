@@ -12,12 +12,12 @@ from app.domain.names import Scalar
 from app.domain.terms import Direction, Provenance, Role, Unit
 from app.importers.source import Source
 from app.schemas.base import Notice
-from app.schemas.benchmarks import BenchmarkIn
-from app.schemas.grades import ExampleIn
-from app.schemas.imports import ColumnReading, ImportOptions, Skipped
-from app.schemas.papers import PaperIn
-from app.schemas.results import ResultIn
-from app.schemas.studies import StudyIn
+from app.schemas.catalog.benchmarks import BenchmarkIn
+from app.schemas.catalog.papers import PaperIn
+from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.results.result import ResultIn
+from app.schemas.runs.grades import ExampleIn
+from app.schemas.runs.studies import StudyIn
 
 
 @dataclass(frozen=True, slots=True)

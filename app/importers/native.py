@@ -10,11 +10,11 @@ from app.domain.errors import Fault, Invalid, listing
 from app.importers.findings import Format, Record
 from app.importers.source import Source
 from app.schemas.base import faults_of
-from app.schemas.benchmarks import BenchmarkIn
-from app.schemas.imports import ImportOptions
-from app.schemas.papers import PaperIn
-from app.schemas.results import ResultIn
-from app.schemas.studies import StudyIn
+from app.schemas.catalog.benchmarks import BenchmarkIn
+from app.schemas.catalog.papers import PaperIn
+from app.schemas.imports.reports import ImportOptions
+from app.schemas.results.result import ResultIn
+from app.schemas.runs.studies import StudyIn
 
 _BODIES: dict[str, type[BenchmarkIn | PaperIn | ResultIn | StudyIn]] = {
     "benchmark": BenchmarkIn,

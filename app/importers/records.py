@@ -16,10 +16,10 @@ from app.domain.terms import Direction, Role
 from app.domain.vocabulary import canonical_key, known_role
 from app.importers.findings import Finding, Measure, Record, Setting
 from app.schemas.base import faults_of
-from app.schemas.benchmarks import BenchmarkIn
-from app.schemas.imports import ImportOptions, Skipped
-from app.schemas.papers import PaperIn
-from app.schemas.results import ResultIn, Uncertainty
+from app.schemas.catalog.benchmarks import BenchmarkIn
+from app.schemas.catalog.papers import PaperIn
+from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.results.result import ResultIn, Uncertainty
 
 _VOCABULARY = Rules()
 

@@ -8,14 +8,18 @@ from pydantic import BaseModel
 from app.domain.addresses import Site
 from app.domain.errors import NotFound, listing
 from app.exporters.wording import spread_words
-from app.schemas.benchmarks import BenchmarkQuery
-from app.schemas.boards import BoardQuery, BoardRow
-from app.schemas.compare import CompareQuery
-from app.schemas.contests import HeadToHeadQuery
-from app.schemas.placing import PlaceQuery
-from app.schemas.search import SearchQuery
-from app.services import benchmarks, boards, catalogue, compare, contests, evidence, placing
+from app.schemas.analysis.compare import CompareQuery
+from app.schemas.analysis.contests import HeadToHeadQuery
+from app.schemas.analysis.placing import PlaceQuery
+from app.schemas.boards.board import BoardQuery, BoardRow
+from app.schemas.catalog.benchmarks import BenchmarkQuery
+from app.schemas.catalog.search import SearchQuery
+from app.services import benchmarks
+from app.services.analysis import compare, contests, placing
+from app.services.boards import board_json
+from app.services.catalog import catalogue
 from app.services.registry import Read
+from app.services.runs import evidence
 
 Answer = dict[str, Any]
 # What a tool makes of a snapshot, given where the registry is.
@@ -61,7 +65,7 @@ def search(read: Read, site: Site, query: SearchQuery) -> Answer:
 
 
 def board(read: Read, site: Site, slug: str, query: BoardQuery) -> Answer:
-    found = boards.get_board(read, slug := _slug(read, slug), query)
+    found = board_json.get_board(read, slug := _slug(read, slug), query)
     rules = benchmarks.get(read, slug).rules
     shared = {rules.key(key) for key in found.grouped_by}
 

@@ -15,13 +15,13 @@ from app.domain.addresses import Site
 from app.domain.errors import LikewiseError, listing, summarise
 from app.mcp import answers
 from app.mcp.answers import Answering
+from app.schemas.analysis.compare import CompareQuery
+from app.schemas.analysis.contests import HeadToHeadQuery
+from app.schemas.analysis.placing import PlaceQuery
 from app.schemas.base import faults_of
-from app.schemas.boards import BoardQuery
-from app.schemas.compare import CompareQuery
-from app.schemas.contests import HeadToHeadQuery
+from app.schemas.boards.board import BoardQuery
+from app.schemas.catalog.search import Kind, SearchQuery
 from app.schemas.fields import Name
-from app.schemas.placing import PlaceQuery
-from app.schemas.search import Kind, SearchQuery
 
 _INSTRUCTIONS = (
     "Benchmark results, ranked only inside groups that were measured alike. Never compare values across groups. "

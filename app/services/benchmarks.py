@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from app.domain.errors import Invalid, Moved, NotFound
 from app.schemas.base import Paging
-from app.schemas.benchmarks import Benchmark, BenchmarkList, BenchmarkQuery, ListedBenchmark
-from app.schemas.metrics import Metric, MetricList, MetricQuery
-from app.schemas.search import Kind
+from app.schemas.catalog.benchmarks import Benchmark, BenchmarkList, BenchmarkQuery, ListedBenchmark
+from app.schemas.catalog.metrics import Metric, MetricList, MetricQuery
+from app.schemas.catalog.search import Kind
 from app.services import names
 from app.services.registry import Read
 from app.storage import benchmarks as store

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from app.domain.errors import Moved, NotFound
 from app.domain.names import fold, slugify, with_suffix
-from app.schemas.search import Kind
+from app.schemas.catalog.search import Kind
 from app.services.registry import Read, Write
 from app.storage import names as store
 from app.storage.names import StoredName

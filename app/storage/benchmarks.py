@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.schemas.benchmarks import Benchmark, BenchmarkQuery
-from app.schemas.metrics import ListedMetric, Metric, MetricQuery
-from app.schemas.search import Kind
+from app.schemas.catalog.benchmarks import Benchmark, BenchmarkQuery
+from app.schemas.catalog.metrics import ListedMetric, Metric, MetricQuery
+from app.schemas.catalog.search import Kind
 from app.storage import search
 from app.storage.database import Connection, Database
 from app.storage.queries import among, equal, insert, key_of, page_of, rows_among, update

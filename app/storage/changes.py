@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.schemas.base import Paging
-from app.schemas.changes import ChangeQuery
+from app.schemas.results.changes import ChangeQuery
 from app.storage import queries
 from app.storage.database import Connection
 from app.storage.queries import among, append, equal, page_of, rows_among

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.schemas.disputes import Dispute, DisputeCounts, DisputeQuery
+from app.schemas.runs.disputes import Dispute, DisputeCounts, DisputeQuery
 from app.storage.database import Connection
 from app.storage.evidence_tables import disputes
 from app.storage.queries import append, equal, page_of, update

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 import sqlalchemy as sa
 
-from app.schemas.grades import Example, ExampleIn, ExampleQuery
+from app.schemas.runs.grades import Example, ExampleIn, ExampleQuery
 from app.storage.database import Connection
 from app.storage.evidence_tables import grades
 from app.storage.queries import among, equal, insert, page_of, rows_among

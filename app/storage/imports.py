@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from app.schemas.base import Paging
-from app.schemas.imports import Import
+from app.schemas.imports.reports import Import
 from app.storage.database import Connection
 from app.storage.queries import append, page_of, update
 from app.storage.tables import imports

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from app.domain.terms import Status
 from app.schemas.base import Paging
-from app.schemas.search import Kind
+from app.schemas.catalog.search import Kind
 from app.storage import search, tables
 from app.storage.database import Connection
 from app.storage.queries import among, insert, key_of, page_of, rows_among, update

@@ -6,8 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.schemas.papers import Paper, PaperQuery
-from app.schemas.search import Kind
+from app.schemas.catalog.papers import Paper, PaperQuery
+from app.schemas.catalog.search import Kind
 from app.storage import search
 from app.storage.database import Connection
 from app.storage.queries import among, equal, insert, key_of, page_of, rows_among, update

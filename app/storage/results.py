@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from app.domain import dates
 from app.domain.entries import Entry
 from app.domain.terms import Status
-from app.schemas.results import Result, ResultQuery
+from app.schemas.results.result import Result, ResultQuery
 from app.storage.database import Connection, Database
 from app.storage.queries import among, append, equal, key_of, page_of, rows_among, update
 from app.storage.tables import results

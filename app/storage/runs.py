@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.schemas.runs import Run, RunQuery, Tally
+from app.schemas.runs.run import Run, RunQuery, Tally
 from app.storage.database import Connection
 from app.storage.evidence_tables import runs
 from app.storage.queries import append, equal, key_of, page_of, update

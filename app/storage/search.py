@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.domain.names import fold
-from app.schemas.search import Kind, SearchQuery
+from app.schemas.catalog.search import Kind, SearchQuery
 from app.storage.database import Connection
 from app.storage.queries import append, equal, key_of
 from app.storage.tables import search_terms as terms

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.schemas.studies import Study, StudyQuery
+from app.schemas.runs.studies import Study, StudyQuery
 from app.storage.database import Connection
 from app.storage.evidence_tables import studies
 from app.storage.queries import append, page_of, update

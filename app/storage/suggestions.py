@@ -4,7 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.schemas.corrections import Suggestion, SuggestionQuery
+from app.schemas.results.corrections import Suggestion, SuggestionQuery
 from app.storage.database import Connection
 from app.storage.queries import append, equal, page_of, update
 from app.storage.tables import suggestions

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from app.schemas.base import Paging
-from app.schemas.tokens import Token
+from app.schemas.operations.tokens import Token
 from app.storage.database import Connection
 from app.storage.queries import append, page_of, update
 from app.storage.tables import tokens

@@ -9,7 +9,7 @@ from app.domain.names import spell
 from app.domain.settings import Rules
 from app.domain.terms import Comparability
 from app.domain.uncertainty import Interval, Spread, SpreadKind, interval_95
-from app.schemas.boards import Board, BoardGroup, BoardRow, GroupSummary
+from app.schemas.boards.board import Board, BoardGroup, BoardRow, GroupSummary
 from app.web.charts.axes import Axis, linear
 
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from app.schemas.benchmarks import Benchmark, ListedBenchmark
-from app.schemas.boards import Board, BoardQuery, BoardRow, View
-from app.schemas.compare import CompareQuery, Verdict
-from app.schemas.contests import HeadToHeadQuery
-from app.services import benchmarks, boards, compare, contests
+from app.schemas.analysis.compare import CompareQuery, Verdict
+from app.schemas.analysis.contests import HeadToHeadQuery
+from app.schemas.boards.board import Board, BoardQuery, BoardRow, View
+from app.schemas.catalog.benchmarks import Benchmark, ListedBenchmark
+from app.services import benchmarks
+from app.services.analysis import compare, contests
+from app.services.boards import board_json
 from app.services.registry import Read
 from app.web.cards import Card, deal
 
@@ -48,7 +50,7 @@ def find_example(read: Read, recent: Sequence[ListedBenchmark]) -> Example | Non
 
 def _upset(read: Read, benchmark: Benchmark) -> Example | None:
     slug = benchmark.slug
-    flat = boards.get_board(read, slug, BoardQuery(view=View.FLAT, top=_ROWS))
+    flat = board_json.get_board(read, slug, BoardQuery(view=View.FLAT, top=_ROWS))
     for above, below in pairwise(row for group in flat.groups if group.mixed for row in group.results):
         if above.rank == below.rank or above.method_slug == below.method_slug:
             continue
@@ -57,7 +59,7 @@ def _upset(read: Read, benchmark: Benchmark) -> Example | None:
             continue
         contest = contests.head_to_head(read, slug, HeadToHeadQuery(a=below.method_slug, b=above.method_slug))
         if contest.wins > contest.losses:
-            grouped = boards.get_board(read, slug, BoardQuery(top=3, page_size=3 * _CARDS))
+            grouped = board_json.get_board(read, slug, BoardQuery(top=3, page_size=3 * _CARDS))
             return Example(
                 flat=flat,
                 flat_card=deal(flat, benchmark.rules).cards[0],

@@ -16,8 +16,8 @@ from app.domain.errors import Conflict, LikewiseError, NotFound
 from app.domain.figures import figure
 from app.domain.names import digest, spell
 from app.exporters import wording
-from app.schemas.boards import Selection
-from app.services.advice import standing_caveats
+from app.schemas.boards.board import Selection
+from app.services.boards.advice import standing_caveats
 from app.web import words
 from app.web.cards import column, facts_of
 from app.web.places import Place, redirect

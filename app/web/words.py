@@ -7,10 +7,10 @@ from app.domain.names import spell
 from app.domain.terms import Comparability, DecidedBy, Provenance, Role, Unit
 from app.domain.uncertainty import SpreadKind
 from app.exporters.wording import DIRECTIONS, NOT_RECORDED, spread_words
+from app.schemas.analysis.compare import Verdict
 from app.schemas.base import Notice
-from app.schemas.compare import Verdict
-from app.schemas.metrics import Metric
-from app.schemas.results import Uncertainty
+from app.schemas.catalog.metrics import Metric
+from app.schemas.results.result import Uncertainty
 
 _NAMING = ("possible_duplicates", "sources_disagree", "derivation_disagrees")
 

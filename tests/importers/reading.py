@@ -11,8 +11,8 @@ from app.importers import formats
 from app.importers.findings import Record
 from app.importers.source import Source
 from app.schemas.base import Notice
-from app.schemas.imports import ColumnReading, ImportOptions, Skipped
-from app.schemas.results import ResultIn
+from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.results.result import ResultIn
 
 
 @dataclass

@@ -2,7 +2,7 @@ import pytest
 
 from app.importers.cells import Unreadable
 from app.importers.dates import date_order, read_date
-from app.schemas.table_options import DateOrder
+from app.schemas.imports.table_options import DateOrder
 
 
 @pytest.mark.parametrize(

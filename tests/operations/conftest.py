@@ -4,8 +4,8 @@ import pytest
 
 from app.config import Config
 from app.domain.access import OPERATOR
-from app.schemas.benchmarks import BenchmarkIn
-from app.services.declarations import create_benchmark
+from app.schemas.catalog.benchmarks import BenchmarkIn
+from app.services.catalog.declarations import create_benchmark
 from app.services.registry import Registry
 from tests.client import SCORE
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.api.logs import JsonFormatter
-from app.services import papers
+from app.services.catalog import papers
 from tests.client import REWARD, ok, refused
 
 BOARD = f"/sota/{REWARD}"

@@ -11,8 +11,8 @@ from threading import Event
 import pytest
 
 from app.domain.access import OPERATOR
-from app.schemas.imports import ImportOptions
-from app.services.imports import Upload, import_file
+from app.schemas.imports.reports import ImportOptions
+from app.services.imports.importing import Upload, import_file
 from tests.client import SCORE, body, new_token, ok, refused
 from tests.conftest import require
 from tests.postgres import Postgres, programs

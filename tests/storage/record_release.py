@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from unittest.mock import patch
 
-from app.services import dumps
+from app.services.operations import dumps
 from tests.storage.answers import answers, opened
 from tests.storage.history import write_history
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from app.config import Config
 from app.domain.errors import LikewiseError
-from app.services import dumps
+from app.services.operations import dumps
 from app.services.registry import Registry
 from app.storage import dumps as store
 from app.storage import schema

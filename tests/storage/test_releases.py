@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
-from app.services import dumps
+from app.services.operations import dumps
 from tests.client import ok, standings
 from tests.storage.answers import opened
 from tests.storage.drift import drift

@@ -7,7 +7,7 @@ from fastapi import Query, Response
 from app.api.dependencies import Contributor, Curator, Db
 from app.api.routing import answer_with, api_router, created_or_ok
 from app.schemas.base import DryRun, Paging
-from app.schemas.benchmarks import (
+from app.schemas.catalog.benchmarks import (
     Benchmark,
     BenchmarkIn,
     BenchmarkList,
@@ -15,9 +15,11 @@ from app.schemas.benchmarks import (
     BenchmarkQuery,
     BenchmarkReceipt,
 )
-from app.schemas.metrics import Metric, MetricIn, MetricList, MetricMerge, MetricPatch, MetricQuery
-from app.schemas.names import Merge
-from app.services import benchmark_edits, benchmark_merges, benchmarks, declarations
+from app.schemas.catalog.metrics import Metric, MetricIn, MetricList, MetricMerge, MetricPatch, MetricQuery
+from app.schemas.catalog.names import Merge
+from app.services import benchmarks
+from app.services.catalog import benchmark_edits, declarations
+from app.services.identity import benchmark_merges
 
 router = api_router("benchmarks")
 

@@ -9,8 +9,8 @@ from app.api.routing import api_router, text_answer
 from app.exporters.export import Writer
 from app.exporters.formats import WRITERS
 from app.schemas.base import Paging
-from app.schemas.boards import Board, BoardQuery
-from app.services import boards, exports
+from app.schemas.boards.board import Board, BoardQuery
+from app.services.boards import board_json, exports
 
 router = api_router("boards")
 
@@ -41,7 +41,7 @@ for _writer in WRITERS:
 @router.get("/sota/{slug}", response_model=Board, responses={304: {"description": "`If-None-Match` still holds."}})
 async def get_board(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     """One metric of a benchmark, in groups of results that can be compared. Ranks exist only inside a group."""
-    board = await db.read_board(slug, lambda read: boards.board_json(read, slug, query))
+    board = await db.read_board(slug, lambda read: board_json.board_json(read, slug, query))
     return Response(board, media_type="application/json")
 
 

@@ -6,7 +6,7 @@ from fastapi import Query
 
 from app.api.dependencies import Curator, Db
 from app.api.routing import api_router
-from app.schemas.names import (
+from app.schemas.catalog.names import (
     Merge,
     MethodDetail,
     MethodList,
@@ -16,8 +16,9 @@ from app.schemas.names import (
     SubjectDetail,
     SubjectList,
 )
-from app.schemas.search import HitList, Kind, SearchQuery
-from app.services import catalogue, method_edits
+from app.schemas.catalog.search import HitList, Kind, SearchQuery
+from app.services.catalog import catalogue
+from app.services.identity import method_edits
 
 router = api_router("catalogue")
 

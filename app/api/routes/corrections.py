@@ -7,8 +7,8 @@ from fastapi import Header, Query, Response
 from app.api.dependencies import Anyone, Contributor, Curator, Db, Here
 from app.api.routing import api_router, tagged, text_answer
 from app.schemas.base import Paging
-from app.schemas.changes import ChangeFeed, ChangeFilter, ChangeList, ChangeQuery
-from app.schemas.corrections import (
+from app.schemas.results.changes import ChangeFeed, ChangeFilter, ChangeList, ChangeQuery
+from app.schemas.results.corrections import (
     Decision,
     ResultPatch,
     Suggestion,
@@ -19,8 +19,8 @@ from app.schemas.corrections import (
     SuggestionStatus,
     Why,
 )
-from app.schemas.results import Result
-from app.services import changes, corrections, suggestions
+from app.schemas.results.result import Result
+from app.services.results import changes, corrections, suggestions
 
 router = api_router("corrections")
 

@@ -6,11 +6,11 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Contributor, Db
 from app.api.routing import answer_with, api_router, created_or_ok
-from app.schemas.corrections import Why
-from app.schemas.disputes import Dispute, DisputeIn, DisputeList, DisputeQuery, DisputeReceipt
-from app.schemas.evidence import Evidence
-from app.schemas.studies import Study, StudyIn, StudyList, StudyQuery, StudyReceipt
-from app.services import disputes, evidence, studies
+from app.schemas.results.corrections import Why
+from app.schemas.runs.disputes import Dispute, DisputeIn, DisputeList, DisputeQuery, DisputeReceipt
+from app.schemas.runs.evidence import Evidence
+from app.schemas.runs.studies import Study, StudyIn, StudyList, StudyQuery, StudyReceipt
+from app.services.runs import disputes, evidence, studies
 
 router = api_router("evidence")
 

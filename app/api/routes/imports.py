@@ -9,8 +9,8 @@ from app.api.routing import answer_with, api_router, created_or_ok
 from app.domain.errors import Fault, Invalid
 from app.domain.terms import Outcome
 from app.schemas.base import Paging
-from app.schemas.imports import Import, ImportList, ImportOptions, ImportReport, UndoReport
-from app.services import imports, undo
+from app.schemas.imports.reports import Import, ImportList, ImportOptions, ImportReport, UndoReport
+from app.services.imports import importing, undo
 
 router = api_router("imports")
 
@@ -29,7 +29,7 @@ async def import_file(
     if fields:
         raise Invalid.of([Fault(("body", name), "send one file, and options as query parameters") for name in fields])
     report = await write.dry(options.dry_run)(
-        imports.import_file, imports.Upload(file.filename or "file", file.file), options
+        importing.import_file, importing.Upload(file.filename or "file", file.file), options
     )
     answer_with(response, Outcome.CREATED if report.id else Outcome.UNCHANGED)
     return report
@@ -38,13 +38,13 @@ async def import_file(
 @router.get("/imports")
 async def list_imports(db: Db, paging: Annotated[Paging, Query()]) -> ImportList:
     """The imports that changed something, newest first."""
-    return await db.read(imports.list_imports, paging)
+    return await db.read(importing.list_imports, paging)
 
 
 @router.get("/imports/{id}")
 async def get_import(db: Db, id: str) -> Import:
     """One import."""
-    return await db.read(imports.get_import, id)
+    return await db.read(importing.get_import, id)
 
 
 @router.post("/imports/{id}/undo")

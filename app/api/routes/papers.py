@@ -7,9 +7,10 @@ from fastapi import Query, Response
 from app.api.dependencies import Contributor, Db, Here
 from app.api.routing import answer_with, api_router, created_or_ok, text_answer
 from app.schemas.base import DryRun, Paging
-from app.schemas.names import PaperDetail
-from app.schemas.papers import Paper, PaperIn, PaperList, PaperPatch, PaperQuery, PaperReceipt
-from app.services import exports, papers
+from app.schemas.catalog.names import PaperDetail
+from app.schemas.catalog.papers import Paper, PaperIn, PaperList, PaperPatch, PaperQuery, PaperReceipt
+from app.services.boards import exports
+from app.services.catalog import papers
 
 router = api_router("papers")
 

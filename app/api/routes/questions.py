@@ -6,11 +6,11 @@ from fastapi import Query
 
 from app.api.dependencies import Db
 from app.api.routing import api_router
-from app.schemas.compare import CompareQuery, Comparison
-from app.schemas.contests import HeadToHead, HeadToHeadQuery, Standings, StandingsQuery
-from app.schemas.frontier import Frontier, FrontierQuery
-from app.schemas.placing import Place, PlaceQuery
-from app.services import compare, contests, frontier, placing
+from app.schemas.analysis.compare import CompareQuery, Comparison
+from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Standings, StandingsQuery
+from app.schemas.analysis.frontier import Frontier, FrontierQuery
+from app.schemas.analysis.placing import Place, PlaceQuery
+from app.services.analysis import compare, contests, frontier, placing
 
 router = api_router("questions")
 

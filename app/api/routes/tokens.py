@@ -7,8 +7,8 @@ from fastapi import Query
 from app.api.dependencies import Admin, Db
 from app.api.routing import api_router
 from app.schemas.base import Paging
-from app.schemas.tokens import IssuedToken, Token, TokenIn, TokenList, TokenPatch
-from app.services import tokens
+from app.schemas.operations.tokens import IssuedToken, Token, TokenIn, TokenList, TokenPatch
+from app.services.operations import tokens
 
 router = api_router("tokens")
 

@@ -9,8 +9,8 @@ from app.importers.tables.columns import Column
 from app.importers.tables.grid import EMPTY, Content, Row
 from app.importers.tables.labels import describes_setup, is_summary
 from app.importers.tables.layout import Table, is_banner
-from app.schemas.imports import Skipped
-from app.schemas.table_options import Holds
+from app.schemas.imports.reports import Skipped
+from app.schemas.imports.table_options import Holds
 
 _NAMES = (Holds.METHOD, Holds.BENCHMARK, Holds.TASK, Holds.METRIC)
 

@@ -14,7 +14,7 @@ from app.importers.shots import shots_in
 from app.importers.tables import headers
 from app.importers.tables.grid import Content
 from app.importers.tables.labels import split_shots
-from app.schemas.table_options import Holds
+from app.schemas.imports.table_options import Holds
 
 # The claim of a column that the user has mapped.
 CHOSEN = -1

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from app.domain.terms import Role
-from app.schemas.table_options import Holds
+from app.schemas.imports.table_options import Holds
 
 # Where several columns could name the same thing, the name that comes first here wins.
 NAMES: dict[Holds, tuple[str, ...]] = {

@@ -9,7 +9,7 @@ from app.domain.directions import known_direction
 from app.importers.cells import is_missing, is_number, quoted
 from app.importers.tables.grid import Grid, Row, check_size
 from app.importers.tables.headers import known_header, names_rows, words
-from app.schemas.imports import Skipped
+from app.schemas.imports.reports import Skipped
 
 _MOST_TIERS = 3
 # How far down a header is looked for.

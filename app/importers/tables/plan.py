@@ -14,8 +14,8 @@ from app.importers.tables.grid import Row
 from app.importers.tables.labels import describes_setup, metric_label
 from app.importers.tables.layout import Table
 from app.importers.tables.spreads import with_spreads_attached
-from app.schemas.imports import ImportOptions
-from app.schemas.table_options import ColumnsAre, Holds
+from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.table_options import ColumnsAre, Holds
 
 SECTION, SETUP, HEADING = "section", "setup", "heading"
 _WEAKER_THAN_MODEL = headers.NAMES[Holds.METHOD].index("model id")

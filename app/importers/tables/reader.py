@@ -23,8 +23,8 @@ from app.importers.tables.subjects import place
 from app.importers.tables.targets import Target, stated_above
 from app.importers.tables.values import Values, written_numbers
 from app.schemas.base import Notice
-from app.schemas.imports import ColumnReading, ImportOptions, Skipped
-from app.schemas.table_options import ColumnsAre, Holds
+from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.imports.table_options import ColumnsAre, Holds
 
 # A heading that names a family of methods, or nothing, and so leaves the subject to the heading above it.
 _GENERIC = re.compile(r"(?:.* )?(?:models|methods|systems|approaches|baselines)|results?|leaderboard|evaluation")

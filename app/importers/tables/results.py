@@ -29,8 +29,8 @@ from app.importers.tables.subjects import Subjects, place, text_of
 from app.importers.tables.targets import Target, stated_above, target_of
 from app.importers.tables.values import Values
 from app.schemas.base import Notice
-from app.schemas.imports import ImportOptions, Skipped
-from app.schemas.table_options import ColumnsAre, Holds
+from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.table_options import ColumnsAre, Holds
 
 _UNNAMED_METRIC = "Value"
 _SIZE = re.compile(r"\b(?:params|parameters|g?flops|model size|context length)\b", re.IGNORECASE)

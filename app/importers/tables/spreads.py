@@ -9,7 +9,7 @@ from app.domain.terms import Role
 from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, SPREADS, Cells, Column
 from app.importers.tables.labels import metric_label
-from app.schemas.table_options import Holds
+from app.schemas.imports.table_options import Holds
 
 _DEVIATION = re.compile(r"\b(?:std|stdev|stddev|sd|deviation)\b")
 

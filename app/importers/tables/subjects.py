@@ -13,8 +13,8 @@ from app.importers.tables.columns import Column
 from app.importers.tables.grid import Content, Row
 from app.importers.tables.plan import Plan
 from app.importers.tables.values import Values
-from app.schemas.imports import Skipped
-from app.schemas.table_options import Holds
+from app.schemas.imports.reports import Skipped
+from app.schemas.imports.table_options import Holds
 
 _URL = re.compile(r"https?://[^\s<>/]+[^\s<>]*")
 _ARXIV = re.compile(r"(?:arxiv: ?)?([0-9]{4}\.[0-9]{4,5})(?:v[0-9]+)?", re.IGNORECASE)

@@ -11,8 +11,8 @@ from app.importers.tables.columns import CHOSEN, Column
 from app.importers.tables.labels import MetricLabel, metric_label, names_a_metric, split_metric
 from app.importers.tables.layout import Table
 from app.importers.tables.plan import is_plain_value
-from app.schemas.imports import ImportOptions
-from app.schemas.table_options import ColumnsAre
+from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.table_options import ColumnsAre
 
 
 @dataclass(frozen=True, slots=True)

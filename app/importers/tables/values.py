@@ -16,8 +16,8 @@ from app.importers.tables.grid import Content, Row
 from app.importers.tables.labels import split_shots
 from app.importers.tables.plan import Plan
 from app.importers.tools.arguments import hashed
-from app.schemas.imports import ImportOptions
-from app.schemas.table_options import Holds
+from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.table_options import Holds
 
 _MARKS = {"point": ".", "comma": ","}
 _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]{1,15})?(?:[eE]-?[0-9]{1,2})?")

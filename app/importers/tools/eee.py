@@ -17,10 +17,10 @@ from app.importers.tools.eee_record import Entry, Evaluation, known
 from app.importers.tools.eee_scores import measure_of
 from app.importers.tools.shapes import listed, part
 from app.importers.tools.values import Values, number_of
-from app.schemas.carried import CARRIED_KEY, Carried
-from app.schemas.imports import ImportOptions, Skipped
+from app.schemas.imports.carried import CARRIED_KEY, Carried
+from app.schemas.imports.reports import ImportOptions, Skipped
 from app.schemas.parsing import parse_json
-from app.schemas.results import ResultIn
+from app.schemas.results.result import ResultIn
 
 _TELLING = re.compile(r'"evaluation_results"\s*:\s*\[|"evaluation_id"\s*:\s*"')
 _DESCRIBING = {"benchmark", "task", "method", "metric", "set", "unit", "direction", "evaluator", "paper", "source_url"}

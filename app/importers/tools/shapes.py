@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from app.domain.errors import Invalid, summarise
 from app.schemas.base import faults_of
-from app.schemas.imports import Skipped
+from app.schemas.imports.reports import Skipped
 
 _Model = TypeVar("_Model", bound=BaseModel)
 

@@ -16,8 +16,8 @@ from app.importers.findings import Finding, Measure, Reading
 from app.importers.tools.shapes import Shape
 from app.importers.tools.values import Values, number_of
 from app.schemas.base import Notice, faults_of
-from app.schemas.grades import ExampleIn
-from app.schemas.runs import MOST_REPEATS
+from app.schemas.runs.grades import ExampleIn
+from app.schemas.runs.run import MOST_REPEATS
 
 _PLACE = "example_level_metadata"
 

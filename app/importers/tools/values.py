@@ -11,7 +11,7 @@ from app.importers.cells import Cell, Unreadable, decimal_mark, quoted, read_cel
 from app.importers.dates import read_date
 from app.importers.findings import Measure
 from app.schemas.fields import LARGEST, Text, Url
-from app.schemas.imports import Skipped
+from app.schemas.imports.reports import Skipped
 
 _URL: TypeAdapter[str] = TypeAdapter(Url)
 _TEXT: TypeAdapter[str] = TypeAdapter(Text)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.domain.names import spell
-from app.schemas.contests import HeadToHead, Pair, Variant
+from app.schemas.analysis.contests import HeadToHead, Pair, Variant
 from app.web.cards import Fact, Figure, column, telling_facts
 from app.web.charts.axes import Axis, linear
 

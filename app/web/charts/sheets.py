@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from app.schemas.base import Notice
-from app.schemas.benchmarks import BenchmarkSummary
+from app.schemas.catalog.benchmarks import BenchmarkSummary
 
 _LETTERS = 135
 

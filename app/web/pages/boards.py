@@ -7,10 +7,12 @@ from fastapi import Query, Response
 from app.api.dependencies import Db, Here
 from app.domain.errors import NotFound
 from app.exporters.formats import WRITERS
-from app.schemas.boards import BoardQuery, Selection
-from app.schemas.frontier import FrontierQuery
-from app.services import advice, benchmarks, boards, browsing, frontier, layouts
-from app.services.layouts import Layout
+from app.schemas.analysis.frontier import FrontierQuery
+from app.schemas.boards.board import BoardQuery, Selection
+from app.services import benchmarks
+from app.services.analysis import frontier
+from app.services.boards import advice, board_json, browsing, layouts
+from app.services.boards.layouts import Layout
 from app.services.registry import Read
 from app.web import words
 from app.web.cards import deal, title_of
@@ -26,7 +28,7 @@ router = page_router()
 
 @router.get("/sota/{slug}.svg")
 async def dot_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
-    benchmark, board = await db.read(lambda read: (benchmarks.get(read, slug), boards.get_board(read, slug, query)))
+    benchmark, board = await db.read(lambda read: (benchmarks.get(read, slug), board_json.get_board(read, slug, query)))
     deck = deal(board, benchmark.rules)
     remarks = [f"{board.page.loaded:,} of {words.counted(board.page.total, 'result')}, ranked only inside a group."]
     sheet = sheet_of(benchmark, board.caveats, site.url(f"/sota/{slug}", query.parameters()), remarks)
@@ -48,7 +50,7 @@ async def progress_plot(page: Render, db: Db, site: Here, slug: str, query: Anno
 @router.get("/sota/{slug}", **SHARED)
 async def board(page: Render, db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        benchmark, board = benchmarks.get(read, slug), boards.get_board(read, slug, query)
+        benchmark, board = benchmarks.get(read, slug), board_json.get_board(read, slug, query)
         layout = layouts.lay_out(read, layouts.load(read, benchmark, history=query.include is not None), query)
         return {
             "benchmark": benchmark,

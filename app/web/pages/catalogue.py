@@ -6,13 +6,16 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db
 from app.schemas.base import Paging
-from app.schemas.benchmarks import BenchmarkQuery
-from app.schemas.names import MethodQuery, NameQuery
-from app.schemas.papers import PaperQuery
-from app.schemas.results import ResultList, ResultQuery
-from app.schemas.search import Kind
-from app.services import benchmarks, browsing, catalogue, papers, results
+from app.schemas.catalog.benchmarks import BenchmarkQuery
+from app.schemas.catalog.names import MethodQuery, NameQuery
+from app.schemas.catalog.papers import PaperQuery
+from app.schemas.catalog.search import Kind
+from app.schemas.results.result import ResultList, ResultQuery
+from app.services import benchmarks
+from app.services.boards import browsing
+from app.services.catalog import catalogue, papers
 from app.services.registry import Read
+from app.services.results import reading
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 
@@ -63,7 +66,7 @@ async def dataset(page: Render, db: Db, slug: str) -> Response:
 async def method(page: Render, db: Db, slug: str, paging: Annotated[Paging, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         found = catalogue.get_method(read, slug)
-        listed = results.list_results(read, ResultQuery(method=slug, **dict(paging)))
+        listed = reading.list_results(read, ResultQuery(method=slug, **dict(paging)))
         return {"method": found, **_scores(read, listed, *found.origin_paper_ids)}
 
     return await page("method.html", **await db.read(gather))
@@ -80,7 +83,7 @@ async def paper(page: Render, db: Db, id: str, paging: Annotated[Paging, Query()
 
 @router.get("/results", **SHARED)
 async def result_list(page: Render, db: Db, query: Annotated[ResultQuery, Query()]) -> Response:
-    return await page("results.html", **await db.read(lambda read: _scores(read, results.list_results(read, query))))
+    return await page("results.html", **await db.read(lambda read: _scores(read, reading.list_results(read, query))))
 
 
 def _subject(read: Read, kind: Kind, slug: str) -> dict[str, Any]:

@@ -6,9 +6,11 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db, Here
 from app.domain.errors import Invalid, NotFound
-from app.schemas.contests import HeadToHeadQuery, StandingsQuery
+from app.schemas.analysis.contests import HeadToHeadQuery, StandingsQuery
 from app.schemas.fields import Name
-from app.services import benchmarks, browsing, contests, layouts
+from app.services import benchmarks
+from app.services.analysis import contests
+from app.services.boards import browsing, layouts
 from app.services.registry import Read
 from app.web.cards import title_of
 from app.web.charts.paired import paired, variant_name

@@ -6,10 +6,11 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db
 from app.domain import vocabulary
-from app.schemas.benchmarks import BenchmarkQuery
+from app.schemas.catalog.benchmarks import BenchmarkQuery
+from app.schemas.catalog.search import Kind, SearchQuery
 from app.schemas.fields import Name
-from app.schemas.search import Kind, SearchQuery
-from app.services import benchmarks, catalogue
+from app.services import benchmarks
+from app.services.catalog import catalogue
 from app.services.registry import Read
 from app.web.example import find_example
 from app.web.rendering import Render

@@ -7,11 +7,13 @@ from pydantic import Field
 
 from app.api.dependencies import Db, Here
 from app.domain.errors import Invalid, NotFound
-from app.schemas.compare import CompareQuery
+from app.schemas.analysis.compare import CompareQuery
+from app.schemas.analysis.frontier import FrontierQuery
+from app.schemas.analysis.placing import PlaceQuery
 from app.schemas.fields import LARGEST, Name
-from app.schemas.frontier import FrontierQuery
-from app.schemas.placing import PlaceQuery
-from app.services import benchmarks, browsing, compare, frontier, layouts, placing
+from app.services import benchmarks
+from app.services.analysis import compare, frontier, placing
+from app.services.boards import browsing, layouts
 from app.services.registry import Read
 from app.web.charts.sheets import sheet_of
 from app.web.charts.trade_off import partner, trade_off

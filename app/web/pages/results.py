@@ -9,9 +9,12 @@ from app.api.dependencies import Db
 from app.domain.access import ANONYMOUS
 from app.domain.errors import Invalid
 from app.schemas.base import Paging
-from app.schemas.corrections import SuggestionIn
-from app.services import benchmarks, browsing, changes, evidence, results, suggestions
+from app.schemas.results.corrections import SuggestionIn
+from app.services import benchmarks
+from app.services.boards import browsing
 from app.services.registry import Read
+from app.services.results import changes, reading, suggestions
+from app.services.runs import evidence
 from app.web.forms import AnyonesForm, prefixed, validated
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
@@ -27,7 +30,7 @@ async def result(page: Render, db: Db, id: str, paging: Annotated[Paging, Query(
         context = _result(read, id)
         found = context["result"]
         return context | {
-            "placement": results.placement_of(read, found),
+            "placement": reading.placement_of(read, found),
             "evidence": evidence.get_evidence(read, id),
             "history": changes.history(read, id, paging),
             "papers": browsing.papers_named(read, (found.paper_id, found.origin_paper_id)),
@@ -55,7 +58,7 @@ async def suggest(page: Render, db: Db, form: AnyonesForm, id: str) -> Response:
 
 
 def _result(read: Read, id: str) -> dict[str, Any]:
-    found = results.get_result(read, id)
+    found = reading.get_result(read, id)
     return {"result": found, "benchmark": benchmarks.named_in(read, found.benchmark)}
 
 

@@ -6,8 +6,9 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db
 from app.schemas.base import Input, Paging
-from app.schemas.runs import RunQuery, RunStatus
-from app.services import benchmarks, run_reports
+from app.schemas.runs.run import RunQuery, RunStatus
+from app.services import benchmarks
+from app.services.runs import run_reports
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 

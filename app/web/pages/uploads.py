@@ -14,10 +14,10 @@ from starlette.datastructures import UploadFile
 from app.api.dependencies import Db
 from app.domain.errors import Conflict, Invalid
 from app.importers.formats import FORMATS
-from app.schemas.imports import ImportOptions
-from app.schemas.table_options import TableOptions
-from app.services import imports
-from app.services.imports import Upload
+from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.table_options import TableOptions
+from app.services.imports import importing
+from app.services.imports.importing import Upload
 from app.web.forms import FOR_CONTRIBUTORS, LONGEST_FIELD, ContributorsForm, Posted, prefixed, validated
 from app.web.rendering import Render
 from app.web.routing import page_router
@@ -67,7 +67,7 @@ async def upload_file(page: Render, db: Db, form: ContributorsForm) -> Response:
     try:
         upload = _upload(form, fields)
         context["held"] = await run_sync(_held, upload, min(LONGEST_FIELD, db.config.max_upload_bytes))
-        report = await form.write.dry(dry_run)(imports.import_file, upload, _options(sent, dry_run))
+        report = await form.write.dry(dry_run)(importing.import_file, upload, _options(sent, dry_run))
     except (Invalid, Conflict) as error:
         return await page.refusing("upload.html", error, report=None, **context)
     if not dry_run:

@@ -1,0 +1,1 @@
+"""Questions about results: comparisons, standings, fronts, curves, checks and gates."""

@@ -1,0 +1,1 @@
+"""Importing, replacing and undoing files."""

@@ -1,0 +1,1 @@
+"""Tokens, dump and restore, and the demo."""

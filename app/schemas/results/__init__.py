@@ -1,0 +1,1 @@
+"""Recording and correcting results, suggestions, and the change log."""

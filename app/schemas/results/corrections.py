@@ -1,0 +1,93 @@
+"""Correcting a result, and suggesting that someone does."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typing_extensions import TypeAliasType
+
+from app.domain.terms import Provenance
+from app.schemas.base import Input, Output, Paged, Paging, example
+from app.schemas.fields import Date, Id, Name, Number, Reason, Text, Url, at_most
+from app.schemas.results.result import ConfigIn, Uncertainty
+
+_PER_METRIC = at_most("max_result_metrics", "metrics")
+ValueChanges = TypeAliasType("ValueChanges", Annotated[dict[Name, Number | None], _PER_METRIC])
+UncertaintyChanges = TypeAliasType("UncertaintyChanges", Annotated[dict[Name, Uncertainty | None], _PER_METRIC])
+ProposedChanges = TypeAliasType("ProposedChanges", dict[str, Any])
+
+
+class Why(Input):
+    model_config = example({"reason": "The test set was in the training data."})
+
+    reason: Reason
+    """Kept in the history."""
+
+
+class ResultPatch(Why):
+    """Only the fields that are sent change; null clears one. Maps are merged, and null removes an entry."""
+
+    model_config = example({"values": {"Score": 60.7}, "reason": "Table 2 says 60.7; it was mistyped."})
+
+    method: Name | None = None
+    values: ValueChanges = {}
+    uncertainty: UncertaintyChanges = {}
+    """Each replaces all that is recorded of that metric's uncertainty."""
+    config: ConfigIn = {}
+    paper_id: Id | None = None
+    origin_paper_id: Id | None = None
+    locator: Name | None = None
+    provenance: Provenance | None = None
+    evaluator: Name | None = None
+    reproduces: Id | None = None
+    source_url: Url | None = None
+    date: Date | None = None
+    notes: Text | None = None
+
+
+class SuggestionIn(ResultPatch):
+    """A correction to propose. The reason alone will do."""
+
+    contact: Name | None = None
+    """How a curator can reach you. It is never published."""
+
+
+class SuggestionStatus(StrEnum):
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+class SuggestionReceipt(Output):
+    id: str
+    result_id: str
+    status: SuggestionStatus = SuggestionStatus.PENDING
+
+
+class Suggestion(SuggestionReceipt):
+    result_version: int
+    """The version of the result that it was made for."""
+    changes: ProposedChanges
+    """The fields of a `ResultPatch`."""
+    reason: str
+    contact: str | None = None
+    suggested_by: str
+    suggested_at: str
+    decided_by: str | None = None
+    decided_at: str | None = None
+    decision_reason: str | None = None
+
+
+class Decision(Input):
+    model_config = example({"reason": "Checked against Table 2."})
+
+    reason: Reason | None = None
+    """On accepting, the history shows this in place of the suggestion's own reason."""
+
+
+class SuggestionQuery(Paging):
+    status: SuggestionStatus = SuggestionStatus.PENDING
+    result: Id | None = None
+
+
+class SuggestionList(Paged[Suggestion]):
+    pass

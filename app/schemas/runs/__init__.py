@@ -1,0 +1,1 @@
+"""Runs, per-example scores, grader studies and disputes."""

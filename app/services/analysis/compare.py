@@ -1,0 +1,155 @@
+"""Whether two results can be compared, and what changed between them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from app.domain.errors import listing
+from app.domain.figures import difference, figure
+from app.domain.groups import Member, kept_apart_by, trust
+from app.domain.separation import Separated, separate
+from app.domain.terms import Comparability, Role, Status
+from app.schemas.analysis.compare import CompareQuery, Comparison, Difference, Separation, Verdict
+from app.schemas.base import Notice
+from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.catalog.metrics import Metric
+from app.schemas.results.result import Result
+from app.schemas.runs.run import PairedTest, RunComparison
+from app.services import benchmarks
+from app.services.analysis.run_comparison import compare_runs
+from app.services.boards import advice, layouts
+from app.services.boards.layouts import Field
+from app.services.registry import Read
+from app.services.results import reading
+
+
+def compare(read: Read, query: CompareQuery) -> Comparison:
+    a, b = reading.get_result(read, query.a), reading.get_result(read, query.b)
+    benchmark = benchmarks.get(read, a.benchmark)
+    field = layouts.field_of(benchmark, [a.model_dump_json(), b.model_dump_json()])
+    first, second = field.members
+    differences = [
+        Difference(key=field.label(key), role=role, a=one, b=other)
+        for key, role, one, other in field.differences(first, second)
+    ]
+    metric = _metric(benchmark, a, b, query.metric) if a.benchmark == b.benchmark else None
+    runs = compare_runs(read, a, b, metric.name) if metric else None
+    changed = (
+        _regraded(runs, differences) if runs and runs.identical_responses else _what_changed(a, b, differences, runs)
+    )
+    answer = Comparison(
+        verdict=Verdict.NOT_COMPARABLE,
+        differences=differences,
+        delta=None,
+        separation=None,
+        runs=runs,
+        explanation=changed,
+        metric=metric,
+        a=a,
+        b=b,
+        caveats=[*_off_the_board(a, b), *advice.standing_caveats(benchmark)],
+    )
+    if metric is None:
+        return answer.but(explanation=f"They are results of different benchmarks, '{a.benchmark}' and '{b.benchmark}'.")
+    if obstacle := _obstacle(field, metric):
+        # On the same responses the test measures the grading. On others it would rank what cannot be ranked.
+        runs = runs.but(paired=None) if runs and not runs.identical_responses else runs
+        return answer.but(explanation=f"{changed} {obstacle}", runs=runs)
+    return _measured(answer, field, metric)
+
+
+def _metric(benchmark: Benchmark, a: Result, b: Result, name: str | None) -> Metric:
+    shared = a.values.keys() & b.values.keys()
+    return benchmark.leading(shared) if shared and name is None else benchmark.metric(name)
+
+
+def _what_changed(a: Result, b: Result, differences: Sequence[Difference], runs: RunComparison | None) -> str:
+    named = {role: [found.key for found in differences if found.role is role] for role in Role}
+    if a.method_slug != b.method_slug:
+        named[Role.METHOD] = [f"{a.method} against {b.method}"]
+    parts = {Role.METHOD: "the method", Role.CONDITION: "the conditions", Role.MEASUREMENT: "the measurement"}
+    changed = [f"{words} ({', '.join(named[role])})" for role, words in parts.items() if named[role]]
+    if not changed:
+        return "The method, its conditions and the measurement are recorded as the same."
+    if runs and runs.identical_responses is False and not named[Role.METHOD] and not named[Role.CONDITION]:
+        changed.append("the responses")
+    if len(changed) == 1:
+        return f"Only {changed[0]} changed."
+    return f"T{', '.join(changed[:-1])[1:]} and {changed[-1]} changed."
+
+
+def _regraded(runs: RunComparison, differences: Sequence[Difference]) -> str:
+    keys = ", ".join(found.key for found in differences if found.role is Role.MEASUREMENT)
+    flipped = {0: "No criterion's grade", 1: "One criterion's grade"}.get(
+        runs.flips, f"{runs.flips:,} criteria's grades"
+    )
+    return f"The responses are identical, so only the measurement changed{keys and f' ({keys})'}. {flipped} flipped."
+
+
+def _obstacle(field: Field, metric: Metric) -> str | None:
+    if lacking := [entry.id for entry, _ in field.members if metric.name not in entry.values]:
+        return f"They cannot be compared: there is no value of '{metric.name}' for {listing(dict.fromkeys(lacking))}."
+    if len({field.default.key_of(member) for member in field.members}) == 1:
+        return None
+    ours, theirs = (member.settings for member in field.members)
+    if keys := [key for key in kept_apart_by(field.members, field.default) if ours.get(key) != theirs.get(key)]:
+        return f"They cannot be ranked against each other, because they differ in {listing(map(field.label, keys))}."
+    missing = [name for key, name in field.benchmark.rules.required.items() if _lacked(field.members, key)]
+    return f"They cannot be ranked against each other: their sources differ, and {listing(missing)} is not recorded."
+
+
+def _lacked(members: Sequence[Member], key: str) -> bool:
+    return any(key not in member.settings for member in members)
+
+
+def _measured(answer: Comparison, field: Field, metric: Metric) -> Comparison:
+    a, b = ((entry.values[metric.name], entry.uncertainty.get(metric.name)) for entry, _ in field.members)
+    delta, label = difference(a[0], b[0]), trust(field.members, field.default)
+    paired = answer.runs.paired if answer.runs and answer.runs.same_examples else None
+    separated = _by_pairs(paired) if paired else separate(a, b)
+    sentences = [answer.explanation, _TRUST[label], _gap(answer.a.method, metric, delta)]
+    if separated is None:
+        sentences.append("They carry no common kind of uncertainty, so nothing says whether that is more than noise.")
+    return answer.but(
+        verdict=Verdict.UNVERIFIED if label is Comparability.UNVERIFIED else Verdict.COMPARABLE,
+        delta=delta,
+        separation=separated and Separation(**asdict(separated)),
+        explanation=" ".join(sentences),
+    )
+
+
+def _by_pairs(test: PairedTest) -> Separated:
+    return Separated(
+        "paired_t",
+        separated=test.p < 0.05,
+        covers=f"Which examples happened to be drawn, comparing the two runs on each of their {test.examples:,}.",
+        does_not_cover="The grader's errors, and examples of another kind.",
+        p_value=test.p,
+        low=test.low if test.stderr else None,
+        high=test.high if test.stderr else None,
+    )
+
+
+_TRUST = {
+    Comparability.SAME_SOURCE: "One source produced both.",
+    Comparability.MATCHED: "Their sources record the same protocol.",
+    Comparability.UNVERIFIED: "Nothing recorded shows that their protocol was the same.",
+}
+
+
+def _gap(first: str, metric: Metric, delta: float) -> str:
+    if not delta:
+        return f"They are equal on '{metric.name}'."
+    sign = metric.direction.sign
+    way = ("ahead" if sign * delta > 0 else "behind") if sign else ("higher" if delta > 0 else "lower")
+    # A run's mean has sixteen digits, which `delta` keeps.
+    gap = float(f"{abs(delta):.6g}")
+    about = "" if gap == abs(delta) else "about "
+    return f"On '{metric.name}', the first ({first}) is {way} by {about}{figure(gap)}."
+
+
+def _off_the_board(*compared: Result) -> list[Notice]:
+    return [
+        Notice(code=f"result_{result.status}", message=f"Result '{result.id}' is {result.status}.")
+        for result in compared
+        if result.status is not Status.ACTIVE
+    ]

@@ -1,0 +1,1 @@
+"""Benchmarks, metrics, papers, methods, tasks, datasets and search."""

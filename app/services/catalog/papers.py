@@ -1,0 +1,91 @@
+"""Papers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from app.domain.errors import Invalid, NotFound, listing
+from app.domain.identity import arxiv_id_in, paper_id
+from app.domain.terms import Outcome
+from app.schemas.base import Notice, Paging
+from app.schemas.catalog.names import Named, PaperDetail
+from app.schemas.catalog.papers import Paper, PaperIn, PaperList, PaperPatch, PaperQuery, PaperReceipt
+from app.schemas.catalog.search import Kind
+from app.schemas.results.result import ResultList, ResultQuery
+from app.services.registry import Edit, Read, Write
+from app.storage import names, results
+from app.storage import papers as store
+
+
+def get(read: Read, id: str) -> Paper:
+    if paper := store.several(read.connection, [id]).get(id):
+        return paper
+    raise NotFound(f"No paper has the id '{id}'. GET /papers lists them.", code="unknown_paper")
+
+
+def get_paper(read: Read, id: str, paging: Paging) -> PaperDetail:
+    paper = get(read, id)
+    reported, total = results.page(read.connection, ResultQuery(paper=id, **dict(paging)), None, None)
+    introduced = names.by_slug(
+        read.connection, Kind.METHOD, results.linked(read.connection, "method_slug", "origin_paper_id", id)
+    )
+    methods = [Named(slug=slug, name=method.name) for slug, method in sorted(introduced.items())]
+    return PaperDetail(**dict(paper), results=ResultList.of(reported, total, paging), methods=methods)
+
+
+def list_papers(read: Read, query: PaperQuery) -> PaperList:
+    return PaperList.of(*store.page(read.connection, query), query)
+
+
+def mention(write: Write, ids: set[str]) -> None:
+    """Makes the papers that are so far known by their ids alone."""
+    store.add(write.connection, [Paper(id=id, authors=[]) for id in sorted(store.unknown(write.connection, ids))])
+
+
+def create_paper(write: Write, body: PaperIn) -> PaperReceipt:
+    """Makes a paper, or fills in what is not yet known of it. Nothing recorded is overwritten."""
+    id = body.id or paper_id(arxiv_id=body.arxiv_id, doi=body.doi, url=body.url, title=body.title)
+    if id is None:
+        raise Invalid.at("id", message="give an id, or an arxiv_id, doi, url or title to derive one from")
+    stated = {name: value for name, value in body if value and name != "id"}
+    held = store.several(write.connection, [id]).get(id)
+    if not (held and held.arxiv_id) and (arxiv_id := arxiv_id_in(body.url)):
+        stated.setdefault("arxiv_id", arxiv_id)
+    if held is None:
+        paper = Paper(id=id, owner=write.actor.name, **stated)
+        store.add(write.connection, [paper])
+        write.log(Edit("paper", id, "created", None, paper.model_dump_json()))
+        return PaperReceipt(**dict(paper), outcome=Outcome.CREATED)
+
+    may_fill = held.owner is None or write.actor.may_change(held.owner)
+    paper = save(write, held, held.but(**{k: v for k, v in stated.items() if may_fill and not getattr(held, k)}))
+    differing = [name for name, value in stated.items() if getattr(paper, name) != value]
+    message = f"The paper '{id}' exists and keeps its own {listing(differing)}."
+    return PaperReceipt(
+        **dict(paper),
+        outcome=Outcome.UNCHANGED if paper == held else Outcome.UPDATED,
+        warnings=[Notice(code="paper_differs", message=message)] if differing else [],
+    )
+
+
+def patch_paper(write: Write, id: str, patch: PaperPatch) -> Paper:
+    held = get(write, id)
+    sent = patch.model_dump(exclude_unset=True, exclude={"reason"})
+    if "authors" in sent:
+        sent["authors"] = sent["authors"] or []
+    # Anyone may say more of a paper that nobody owns, but not unsay it.
+    if held.owner is not None or _overwrites(held, sent):
+        write.actor.require_owner(held.owner, f"the paper '{id}'")
+    return save(write, held, held.but(**sent), patch.reason)
+
+
+def _overwrites(paper: Paper, sent: Mapping[str, Any]) -> bool:
+    return any(getattr(paper, name) and getattr(paper, name) != value for name, value in sent.items())
+
+
+def save(write: Write, before: Paper, after: Paper, reason: str | None = None) -> Paper:
+    if after != before:
+        store.rewrite(write.connection, after)
+        write.log(Edit("paper", after.id, "updated", before.model_dump_json(), after.model_dump_json(), reason=reason))
+        for link in ("paper_id", "origin_paper_id"):
+            write.touch(results.linked(write.connection, "benchmark", link, after.id, active=False))
+    return after

@@ -1,0 +1,102 @@
+"""Whether an import's results have anything to be compared with."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from app.domain.errors import listing
+from app.domain.groups import SOURCE, Member, kept_apart_by
+from app.domain.terms import Role
+from app.schemas.base import Notice
+from app.schemas.boards.board import Selection
+from app.schemas.imports.reports import GroupPreview
+from app.services import benchmarks
+from app.services.boards import layouts
+from app.services.boards.layouts import Layout
+from app.services.registry import Write
+from app.storage import changes
+
+_TOO_MANY_ALONE = 1 / 3
+# Enough to find the cause, on a board of any size.
+_LONE_SAMPLED, _GROUPS_SAMPLED = 20, 100
+
+
+@dataclass(frozen=True, slots=True)
+class _Scatter:
+    slug: str
+    alone: int
+    total: int
+    blame: str
+
+
+def review_groups(write: Write, slugs: Iterable[str], since: int) -> tuple[list[GroupPreview], list[Notice]]:
+    """The groups that the results written after `since` fall into (for a dry run), and warnings if they scatter."""
+    previews: list[GroupPreview] = []
+    causes: dict[str, list[_Scatter]] = {}
+    for slug in slugs:
+        groups, scatter = _review(write, slug, since)
+        previews += groups
+        if scatter:
+            causes.setdefault(scatter.blame, []).append(scatter)
+    return previews, [_warning(boards) for boards in causes.values()]
+
+
+def _warning(boards: Sequence[_Scatter]) -> Notice:
+    """One for all the boards with the same cause: a harness's file may fill a hundred."""
+    alone, total = sum(board.alone for board in boards), sum(board.total for board in boards)
+    counts = f"{alone} of {total} results imported into {listing(board.slug for board in boards)}"
+    return Notice(code="results_stand_alone", message=f"{counts} stand alone in their groups. {boards[0].blame}")
+
+
+def _review(write: Write, slug: str, since: int) -> tuple[list[GroupPreview], _Scatter | None]:
+    imported = changes.results_changed(write.connection, slug, since)
+    if not imported:
+        return [], None
+    field = layouts.load(write, benchmarks.get(write, slug))
+    reported = {name for entry, _ in field.members if entry.id in imported for name in entry.values}
+    if not reported:
+        return [], None
+    layout = layouts.lay_out(write, field, Selection.model_construct(metric=field.benchmark.leading(reported).name))
+    joined = [
+        (group, count) for group in layout.groups if (count := sum(m.entry.id in imported for m in group.members))
+    ]
+    previews = [
+        GroupPreview(
+            benchmark=slug,
+            metric=layout.metric.name,
+            conditions=layout.summary(group).conditions,
+            comparability=group.comparability,
+            size=len(group.members),
+            imported=count,
+        )
+        for group, count in (joined if write.dry_run else ())
+    ]
+    alone = [group.members[0] for group, _ in joined if len(group.members) == 1]
+    total = sum(count for _, count in joined)
+    if len(layout.groups) == 1 or len(alone) <= _TOO_MANY_ALONE * total:
+        return previews, None
+    return previews, _Scatter(slug, len(alone), total, _blame(layout, alone))
+
+
+def _blame(layout: Layout, alone: Sequence[Member]) -> str:
+    """What most often parts a lone result from the group nearest to it."""
+    benchmark, split = layout.field.benchmark, layout.split
+    others = [group.members[0] for group in layout.groups[:_GROUPS_SAMPLED]]
+    nearest = Counter(
+        min((kept_apart_by([one, other], split) for other in others if other is not one), key=len)
+        for one in alone[:_LONE_SAMPLED]
+    )
+    keys = nearest.most_common(1)[0][0]
+    if SOURCE in keys or any(key in split.required and key not in one.settings for key in keys for one in alone):
+        return f"They lack a required setting ({', '.join(benchmark.required_settings)}); --set adds it."
+    names = [layout.field.label(key) for key in keys]
+    measuring = [layout.field.label(key) for key in keys if benchmark.rules.role(key)[0] is Role.MEASUREMENT]
+    if len(keys) == 1:
+        cause = f"The setting '{names[0]}' keeps them apart"
+        if measuring:
+            return f"{cause}, and it is part of how a score is measured."
+        return f"{cause}. If it cannot change a score, use --role '{names[0]}=note' (or =method)."
+    cause = f"The settings {listing(names)} keep them apart"
+    if measuring:
+        return f"{cause}, and '{measuring[0]}' is part of how a score is measured."
+    return f"{cause}. For each that cannot change a score, use --role 'KEY=note' (or =method)."
