@@ -14,21 +14,21 @@ from app import web
 from app.api import openapi, problems
 from app.api.backend import Backend
 from app.api.dependencies import BEARER
-from app.api.measurements import Measurements
 from app.api.middleware.board_cache import BoardCache
 from app.api.middleware.gate import Gate
 from app.api.middleware.negotiation import Negotiation
 from app.api.middleware.observation import Observation
+from app.api.prometheus import Measurements
 from app.api.routes import (
+    analysis,
     benchmarks,
     boards,
-    catalogue,
+    catalog,
     corrections,
     evidence,
     imports,
     operations,
     papers,
-    questions,
     results,
     runs,
     tokens,
@@ -39,14 +39,14 @@ from app.services.registry import Registry
 
 _ROUTES = (
     boards,
-    questions,
+    analysis,
     benchmarks,
     results,
     corrections,
     runs,
     evidence,
     papers,
-    catalogue,
+    catalog,
     imports,
     tokens,
     operations,

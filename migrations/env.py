@@ -6,7 +6,7 @@ from alembic import context
 from sqlalchemy import Connection
 
 from app.config import load_config
-from app.storage.catalogue import metadata
+from app.storage.all_tables import metadata
 from app.storage.database import Database
 
 

@@ -10,7 +10,7 @@ from app.api.backend import Backend
 from app.config import Config
 from app.main import create_app
 from app.services.cache import Cache
-from app.storage.catalogue import metadata
+from app.storage.all_tables import metadata
 from tests import postgres as postgres_server
 from tests.client import Api
 

@@ -8,7 +8,7 @@ import anyio
 from anyio.to_thread import run_sync
 from starlette.types import Scope
 
-from app.api.stamps import Stamps
+from app.api.revisions import Stamps
 from app.api.throttle import Throttle
 from app.domain.access import Actor
 from app.domain.errors import Unavailable

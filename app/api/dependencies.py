@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
+from app.api.authentication import identify
 from app.api.backend import Backend, Writer, backend_of
-from app.api.identity import identify
 from app.domain.access import ANONYMOUS, Actor, TokenRole
 from app.domain.addresses import Site
 

@@ -34,10 +34,10 @@ def show(
         board = ask(server, "GET", f"/sota/{quote(slug, safe='')}", Board, params=query.parameters())
     else:
         from app.services import benchmarks
-        from app.services.boards import board_json
+        from app.services.boards import board_reading
 
         with local_registry() as registry, registry.reading() as read:
-            board = board_json.get_board(read, benchmarks.named_in(read, slug).slug, query)
+            board = board_reading.get_board(read, benchmarks.named_in(read, slug).slug, query)
     _print(board)
 
 

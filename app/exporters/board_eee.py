@@ -9,7 +9,7 @@ from app.domain.terms import Direction, Provenance, Status, Unit
 from app.exporters.export import Export, Writer
 from app.schemas.boards.board import BoardGroup, BoardRow
 from app.schemas.catalog.papers import PaperIn
-from app.schemas.imports.carried import CARRIED_KEY
+from app.schemas.imports.embedded import CARRIED_KEY
 from app.schemas.results.result import ResultFields, Uncertainty
 
 _UNKNOWN = "unknown"

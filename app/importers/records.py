@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from app.domain.derived_ids import paper_id
 from app.domain.directions import could_go_either_way, is_score, known_direction
 from app.domain.errors import summarise
 from app.domain.figures import plain
-from app.domain.identity import paper_id
 from app.domain.names import Scalar, fold
 from app.domain.settings import Rules
 from app.domain.terms import Direction, Role

@@ -16,8 +16,8 @@ from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.search import SearchQuery
 from app.services import benchmarks
 from app.services.analysis import compare, contests, placing
-from app.services.boards import board_json
-from app.services.catalog import catalogue
+from app.services.boards import board_reading
+from app.services.catalog import listings
 from app.services.registry import Read
 from app.services.runs import evidence
 
@@ -59,13 +59,13 @@ def _slug(read: Read, slug: str) -> str:
 
 
 def search(read: Read, site: Site, query: SearchQuery) -> Answer:
-    found = catalogue.search(read, query)
+    found = listings.search(read, query)
     hits = [hit.model_dump(mode="json", exclude={"path"}) | {"url": site.url(hit.path)} for hit in found.items]
     return _cited({"total": found.page.total}, site, "/search", query) | {"hits": hits}
 
 
 def board(read: Read, site: Site, slug: str, query: BoardQuery) -> Answer:
-    found = board_json.get_board(read, slug := _slug(read, slug), query)
+    found = board_reading.get_board(read, slug := _slug(read, slug), query)
     rules = benchmarks.get(read, slug).rules
     shared = {rules.key(key) for key in found.grouped_by}
 

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy import exc
 
-from app.storage.catalogue import metadata
+from app.storage.all_tables import metadata
 from app.storage.database import Connection
 from app.storage.queries import insert
 

@@ -11,7 +11,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from app.domain.errors import LikewiseError, Unavailable, listing
-from app.storage.catalogue import metadata
+from app.storage.all_tables import metadata
 from app.storage.database import Connection, Database
 
 _PACKAGE = Path(__file__).resolve().parent.parent

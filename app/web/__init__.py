@@ -5,7 +5,7 @@ from starlette.staticfiles import StaticFiles
 
 from app.web.pages import (
     boards,
-    catalogue,
+    catalog,
     contests,
     errors,
     home,
@@ -18,7 +18,7 @@ from app.web.pages import (
     uploads,
 )
 
-_PAGES = (home, boards, contests, questions, catalogue, results, runs, sign_in, roles, uploads, suggestions)
+_PAGES = (home, boards, contests, questions, catalog, results, runs, sign_in, roles, uploads, suggestions)
 
 
 def install(app: FastAPI) -> None:

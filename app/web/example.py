@@ -10,7 +10,7 @@ from app.schemas.boards.board import Board, BoardQuery, BoardRow, View
 from app.schemas.catalog.benchmarks import Benchmark, ListedBenchmark
 from app.services import benchmarks
 from app.services.analysis import compare, contests
-from app.services.boards import board_json
+from app.services.boards import board_reading
 from app.services.registry import Read
 from app.web.cards import Card, deal
 
@@ -50,7 +50,7 @@ def find_example(read: Read, recent: Sequence[ListedBenchmark]) -> Example | Non
 
 def _upset(read: Read, benchmark: Benchmark) -> Example | None:
     slug = benchmark.slug
-    flat = board_json.get_board(read, slug, BoardQuery(view=View.FLAT, top=_ROWS))
+    flat = board_reading.get_board(read, slug, BoardQuery(view=View.FLAT, top=_ROWS))
     for above, below in pairwise(row for group in flat.groups if group.mixed for row in group.results):
         if above.rank == below.rank or above.method_slug == below.method_slug:
             continue
@@ -59,7 +59,7 @@ def _upset(read: Read, benchmark: Benchmark) -> Example | None:
             continue
         contest = contests.head_to_head(read, slug, HeadToHeadQuery(a=below.method_slug, b=above.method_slug))
         if contest.wins > contest.losses:
-            grouped = board_json.get_board(read, slug, BoardQuery(top=3, page_size=3 * _CARDS))
+            grouped = board_reading.get_board(read, slug, BoardQuery(top=3, page_size=3 * _CARDS))
             return Example(
                 flat=flat,
                 flat_card=deal(flat, benchmark.rules).cards[0],

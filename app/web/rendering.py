@@ -9,18 +9,18 @@ from anyio.to_thread import run_sync
 from fastapi import Depends, Request, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from app.api.authentication import SESSION_COOKIE
 from app.api.backend import backend_of
-from app.api.identity import SESSION_COOKIE
 from app.domain.addresses import Site
 from app.domain.errors import Conflict, LikewiseError, NotFound
 from app.domain.figures import figure
 from app.domain.names import digest, spell
 from app.exporters import wording
 from app.schemas.boards.board import Selection
-from app.services.boards.advice import standing_caveats
+from app.services.boards.notices import standing_caveats
 from app.web import words
 from app.web.cards import column, facts_of
-from app.web.places import Place, redirect
+from app.web.links import Place, redirect
 from app.web.session import visitor_of
 
 _HEADERS = {

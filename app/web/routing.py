@@ -8,9 +8,9 @@ from fastapi.routing import APIRoute
 from starlette.routing import Match
 from starlette.types import Scope
 
-from app.api.identity import SESSION_COOKIE
+from app.api.authentication import SESSION_COOKIE
 from app.schemas.fields import FORMAT_SUFFIXES
-from app.web.places import Place, redirect
+from app.web.links import Place, redirect
 from app.web.session import recognise, set_session
 
 # Other sites add these to the links that people share.

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from starlette.requests import Request
 from starlette.responses import Response
 
+from app.api.authentication import SESSION_COOKIE, authenticate
 from app.api.backend import backend_of
-from app.api.identity import SESSION_COOKIE, authenticate
 from app.domain.access import Actor, TokenRole
 from app.domain.errors import Forbidden, RateLimited, Unauthenticated
 

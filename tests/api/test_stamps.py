@@ -3,7 +3,7 @@ from threading import Event
 
 import sqlalchemy as sa
 
-from app.api.stamps import Stamps
+from app.api.revisions import Stamps
 from app.config import Config
 from app.main import create_app
 from tests.client import Api

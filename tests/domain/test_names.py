@@ -1,7 +1,7 @@
 import pytest
 
+from app.domain.derived_ids import result_digest
 from app.domain.directions import known_direction
-from app.domain.identity import result_digest
 from app.domain.names import fold_value
 from app.domain.settings import Rules
 

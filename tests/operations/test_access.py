@@ -5,7 +5,7 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from app.api.identity import SESSION_COOKIE
+from app.api.authentication import SESSION_COOKIE
 from app.storage import changes
 from tests.client import REWARD, new_token, ok, refused
 from tests.storage.answers import opened

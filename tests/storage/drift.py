@@ -3,7 +3,7 @@
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.storage.catalogue import metadata
+from app.storage.all_tables import metadata
 
 
 def drift(database):

@@ -14,7 +14,7 @@ from app.services.operations import dumps
 from app.services.registry import Registry
 from app.storage import dumps as store
 from app.storage import schema
-from app.storage.catalogue import metadata
+from app.storage.all_tables import metadata
 from tests.client import ok
 from tests.storage.answers import answers, opened
 from tests.storage.history import write_history

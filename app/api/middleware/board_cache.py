@@ -16,8 +16,8 @@ from anyio.to_thread import run_sync
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.api.authentication import SESSION_COOKIE
 from app.api.backend import backend_of
-from app.api.identity import SESSION_COOKIE
 
 _BOARD = re.compile(r"/sota/([A-Za-z0-9_-]+)")
 

@@ -4,8 +4,8 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api import problems
+from app.api.authentication import identify
 from app.api.backend import backend_of
-from app.api.identity import identify
 from app.domain.errors import Invalid, LikewiseError, TooLarge
 
 # These hold no data. The forms of the web pages check their own cookie.

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api import problems
 from app.api.logs import request_id
-from app.api.measurements import Measurements
+from app.api.prometheus import Measurements
 
 _GIVEN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"vary", b"Accept")]

@@ -10,7 +10,7 @@ from app.exporters.export import Writer
 from app.exporters.formats import WRITERS
 from app.schemas.base import Paging
 from app.schemas.boards.board import Board, BoardQuery
-from app.services.boards import board_json, exports
+from app.services.boards import board_reading, exports
 
 router = api_router("boards")
 
@@ -41,7 +41,7 @@ for _writer in WRITERS:
 @router.get("/sota/{slug}", response_model=Board, responses={304: {"description": "`If-None-Match` still holds."}})
 async def get_board(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     """One metric of a benchmark, in groups of results that can be compared. Ranks exist only inside a group."""
-    board = await db.read_board(slug, lambda read: board_json.board_json(read, slug, query))
+    board = await db.read_board(slug, lambda read: board_reading.board_json(read, slug, query))
     return Response(board, media_type="application/json")
 
 

@@ -20,7 +20,7 @@ from app.schemas.results.corrections import (
     Why,
 )
 from app.schemas.results.result import Result
-from app.services.results import changes, corrections, suggestions
+from app.services.results import change_log, corrections, suggestions
 
 router = api_router("corrections")
 
@@ -50,19 +50,19 @@ async def restore_result(write: Contributor, id: str, why: Why, response: Respon
 @router.get("/results/{id}/history")
 async def get_history(db: Db, id: str, paging: Annotated[Paging, Query()]) -> ChangeList:
     """Every change to a result, oldest first: who, when, why, before and after."""
-    return await db.read(changes.history, id, paging)
+    return await db.read(change_log.history, id, paging)
 
 
 @router.get("/changes")
 async def list_changes(db: Db, query: Annotated[ChangeQuery, Query()]) -> ChangeFeed:
     """The change log, oldest first. To follow it, pass each answer's `next_since` as `since`."""
-    return await db.read(changes.list_changes, query)
+    return await db.read(change_log.list_changes, query)
 
 
 @router.get("/changes.atom", **text_answer("application/atom+xml"))
 async def get_changes_atom(db: Db, site: Here, wanted: Annotated[ChangeFilter, Query()]) -> Response:
     """The latest 100 changes as an Atom feed."""
-    return Response(await db.read(changes.atom_feed, wanted, site), media_type="application/atom+xml")
+    return Response(await db.read(change_log.atom_feed, wanted, site), media_type="application/atom+xml")
 
 
 @router.post("/results/{id}/suggestions", status_code=201)

@@ -17,7 +17,7 @@ from app.schemas.results.result import (
     ResultQuery,
     ResultReceipt,
 )
-from app.services.results import reading
+from app.services.results import result_reading
 
 router = api_router("results")
 
@@ -25,7 +25,7 @@ router = api_router("results")
 @router.get("/results")
 async def list_results(db: Db, query: Annotated[ResultQuery, Query()]) -> ResultList:
     """Results in the order in which they were recorded. For ranks, read a board."""
-    return await db.read(reading.list_results, query)
+    return await db.read(result_reading.list_results, query)
 
 
 @router.post("/results", **created_or_ok(ResultReceipt))
@@ -33,9 +33,9 @@ async def create_result(
     write: Contributor, db: Db, body: ResultIn, options: Annotated[RecordOptions, Query()], response: Response
 ) -> ResultReceipt:
     """Records a result, and says where it stands. Sending it again changes nothing."""
-    receipt = await write.dry(options.dry_run)(reading.create_result, body, options.on_conflict)
+    receipt = await write.dry(options.dry_run)(result_reading.create_result, body, options.on_conflict)
     answer_with(response, receipt.outcome, dry_run=options.dry_run)
-    return receipt if options.dry_run else await db.read(reading.placed, receipt)
+    return receipt if options.dry_run else await db.read(result_reading.placed, receipt)
 
 
 @router.post("/results/batch", **created_or_ok(BatchReceipt))
@@ -43,7 +43,7 @@ async def create_results(
     write: Contributor, body: BatchIn, options: Annotated[RecordOptions, Query()], response: Response
 ) -> BatchReceipt:
     """Records several results, all or nothing. A refusal names every bad item by its index."""
-    receipt = await write.dry(options.dry_run)(reading.create_batch, body, options.on_conflict)
+    receipt = await write.dry(options.dry_run)(result_reading.create_batch, body, options.on_conflict)
     answer_with(response, Outcome.CREATED if receipt.created else Outcome.UNCHANGED, dry_run=options.dry_run)
     return receipt
 
@@ -51,4 +51,4 @@ async def create_results(
 @router.get("/results/{id}")
 async def get_result(db: Db, id: str, response: Response) -> Result:
     """One result, whether or not it is still on its board. Its `ETag` is its version, for `If-Match`."""
-    return tagged(response, await db.read(reading.get_result, id))
+    return tagged(response, await db.read(result_reading.get_result, id))

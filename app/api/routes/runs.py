@@ -19,7 +19,7 @@ from app.schemas.runs.run import (
     RunReceipt,
     RunReport,
 )
-from app.services.runs import lifecycle, run_completion, run_examples, run_reports
+from app.services.runs import run_completion, run_examples, run_lifecycle, run_reports
 
 _JSON_LINES = "application/x-ndjson"
 
@@ -35,7 +35,7 @@ async def list_runs(db: Db, query: Annotated[RunQuery, Query()]) -> RunList:
 @router.post("/runs", **created_or_ok(RunReceipt))
 async def create_run(write: Contributor, body: RunIn, response: Response) -> RunReceipt:
     """Starts a run. The same body again gives the same run, unless that was abandoned."""
-    receipt = await write(lifecycle.create_run, body)
+    receipt = await write(run_lifecycle.create_run, body)
     answer_with(response, receipt.outcome)
     return receipt
 
@@ -61,7 +61,7 @@ async def add_run_examples(write: Contributor, id: str, body: ExamplesIn) -> Exa
 @router.post("/runs/{id}/evidence-files", **created_or_ok(RunReceipt))
 async def add_run_evidence_file(write: Contributor, id: str, body: EvidenceFileIn, response: Response) -> RunReceipt:
     """Records the name and SHA-256 of a file that supports the run. The file itself is not stored."""
-    receipt = await write(lifecycle.add_evidence_file, id, body)
+    receipt = await write(run_lifecycle.add_evidence_file, id, body)
     answer_with(response, receipt.outcome)
     return receipt
 
@@ -75,7 +75,7 @@ async def complete_run(write: Contributor, id: str) -> RunReceipt:
 @router.post("/runs/{id}/abandon")
 async def abandon_run(write: Contributor, id: str, body: Abandonment | None = None) -> RunReceipt:
     """Ends a run without a result. What it holds stays readable."""
-    return await write(lifecycle.abandon_run, id, body or Abandonment())
+    return await write(run_lifecycle.abandon_run, id, body or Abandonment())
 
 
 @router.get("/runs/{id}/export", **text_answer(_JSON_LINES))

@@ -17,7 +17,7 @@ from app.importers.tools.eee_record import Entry, Evaluation, known
 from app.importers.tools.eee_scores import measure_of
 from app.importers.tools.shapes import listed, part
 from app.importers.tools.values import Values, number_of
-from app.schemas.imports.carried import CARRIED_KEY, Carried
+from app.schemas.imports.embedded import CARRIED_KEY, Carried
 from app.schemas.imports.reports import ImportOptions, Skipped
 from app.schemas.parsing import parse_json
 from app.schemas.results.result import ResultIn

@@ -8,8 +8,8 @@ from typing import Any
 
 import ijson  # type: ignore[import-untyped]
 
+from app.domain.derived_ids import arxiv_id_in
 from app.domain.errors import Invalid
-from app.domain.identity import arxiv_id_in
 from app.domain.names import fold
 from app.domain.terms import Role, Unit
 from app.importers.cells import Cell, is_missing, quoted

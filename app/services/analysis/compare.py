@@ -16,16 +16,16 @@ from app.schemas.results.result import Result
 from app.schemas.runs.run import PairedTest, RunComparison
 from app.services import benchmarks
 from app.services.analysis.run_comparison import compare_runs
-from app.services.boards import advice, layouts
-from app.services.boards.layouts import Field
+from app.services.boards import grouping, notices
+from app.services.boards.grouping import Field
 from app.services.registry import Read
-from app.services.results import reading
+from app.services.results import result_reading
 
 
 def compare(read: Read, query: CompareQuery) -> Comparison:
-    a, b = reading.get_result(read, query.a), reading.get_result(read, query.b)
+    a, b = result_reading.get_result(read, query.a), result_reading.get_result(read, query.b)
     benchmark = benchmarks.get(read, a.benchmark)
-    field = layouts.field_of(benchmark, [a.model_dump_json(), b.model_dump_json()])
+    field = grouping.field_of(benchmark, [a.model_dump_json(), b.model_dump_json()])
     first, second = field.members
     differences = [
         Difference(key=field.label(key), role=role, a=one, b=other)
@@ -46,7 +46,7 @@ def compare(read: Read, query: CompareQuery) -> Comparison:
         metric=metric,
         a=a,
         b=b,
-        caveats=[*_off_the_board(a, b), *advice.standing_caveats(benchmark)],
+        caveats=[*_off_the_board(a, b), *notices.standing_caveats(benchmark)],
     )
     if metric is None:
         return answer.but(explanation=f"They are results of different benchmarks, '{a.benchmark}' and '{b.benchmark}'.")

@@ -25,8 +25,8 @@ from app.schemas.base import Notice
 from app.schemas.boards.board import Selection
 from app.schemas.catalog.search import Kind
 from app.services import benchmarks, names
-from app.services.boards import advice, layouts
-from app.services.boards.layouts import Layout
+from app.services.boards import grouping, notices
+from app.services.boards.grouping import Layout
 from app.services.registry import Read
 
 # How many of each method's groups, largest first, are searched for the two nearest.
@@ -57,7 +57,7 @@ class _Draw:
 
 
 def _draw(read: Read, slug: str, selection: Selection, top: int | None = None) -> _Draw:
-    layout = layouts.lay_out(read, layouts.load(read, benchmarks.get(read, slug)), selection)
+    layout = grouping.lay_out(read, grouping.load(read, benchmarks.get(read, slug)), selection)
     field = layout.field
     method_keys = {key for key in field.labels if field.benchmark.rules.role(key)[0] is Role.METHOD}
     entered = [_first(layout, group, top) if top else group for group in layout.groups]
@@ -84,7 +84,7 @@ def head_to_head(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:
     tally = contests.tally(deltas, draw.layout.metric.direction.sign)
     shown = pairs[query.offset :][: query.page_size]
     answer = HeadToHead(
-        **advice.about(draw.layout, query),
+        **notices.about(draw.layout, query),
         **tally._asdict(),
         pairs=shown,
         mean_delta=contests.mean(deltas),
@@ -176,5 +176,5 @@ def standings(read: Read, slug: str, query: StandingsQuery) -> Standings:
         Standing(**dict(draw.variant(contestant)), **totals[contestant]._asdict(), groups=len(met[contestant]))
         for contestant in ordered[query.offset :][: query.page_size]
     ]
-    answer = Standings(**advice.about(draw.layout, query), items=items, page=query.of(len(items), len(ordered)))
+    answer = Standings(**notices.about(draw.layout, query), items=items, page=query.of(len(items), len(ordered)))
     return answer.but(caveats=[_UNEVEN, *answer.caveats]) if len(draw.meetings) > 1 else answer

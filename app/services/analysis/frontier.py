@@ -10,8 +10,8 @@ from app.schemas.analysis.frontier import Frontier, FrontierGroup, FrontierQuery
 from app.schemas.base import Notice
 from app.schemas.catalog.metrics import Metric
 from app.services import benchmarks
-from app.services.boards import advice, layouts
-from app.services.boards.layouts import Layout
+from app.services.boards import grouping, notices
+from app.services.boards.grouping import Layout
 from app.services.registry import Read
 
 
@@ -22,10 +22,10 @@ def frontier(read: Read, slug: str, query: FrontierQuery) -> Frontier:
         raise Invalid.at("query", "against", message=f"must be another metric than '{against.name}'")
     if query.prefer:
         against = against.but(direction=Direction(query.prefer), direction_assumed=False)
-    layout = layouts.lay_out(read, layouts.load(read, benchmark), query, also=against)
+    layout = grouping.lay_out(read, grouping.load(read, benchmark), query, also=against)
     groups = [_front(layout, group, against) for group in layout.groups[query.offset :][: query.page_size]]
     answer = Frontier(
-        **advice.about(layout, query),
+        **notices.about(layout, query),
         against=against,
         groups=groups,
         without_metric=layout.without_metric,
@@ -36,7 +36,7 @@ def frontier(read: Read, slug: str, query: FrontierQuery) -> Frontier:
 
 def _about_direction(against: Metric) -> list[Notice]:
     if against.direction.sign:
-        return advice.notices(about_direction(against.name, against.direction, assumed=against.direction_assumed))
+        return notices.notices(about_direction(against.name, against.direction, assumed=against.direction_assumed))
     message = f"'{against.name}' has no better direction, so there is no front. Choose one with prefer=lower or higher."
     return [Notice(code="no_preference", message=message)]
 

@@ -14,8 +14,8 @@ from app.schemas.boards.board import Selection
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.services import benchmarks
-from app.services.boards import advice, layouts
-from app.services.boards.layouts import Layout
+from app.services.boards import grouping, notices
+from app.services.boards.grouping import Layout
 from app.services.registry import Read
 from app.storage import results
 
@@ -28,12 +28,12 @@ _MINE = ""
 def place(read: Read, slug: str, query: PlaceQuery) -> Place:
     benchmark = benchmarks.get(read, slug)
     metric = benchmark.metric(query.metric)
-    field = layouts.field_of(
+    field = grouping.field_of(
         benchmark, [*results.documents(read.connection, slug), _document(benchmark, metric, query)]
     )
     *recorded, mine = field.members
     selection = Selection.model_construct(metric=metric.name, ignore=query.ignore)
-    layout = layouts.lay_out(read, replace(field, members=recorded), selection)
+    layout = grouping.lay_out(read, replace(field, members=recorded), selection)
     key = layout.split.key_of(mine)
     own = next((group for group in layout.groups if layout.split.key_of(group.members[0]) == key), None)
     others = sorted(
@@ -42,7 +42,7 @@ def place(read: Read, slug: str, query: PlaceQuery) -> Place:
     )
     nearest = [_near(layout, group, mine) for group in others[:_NEAREST]]
     alone = Place(
-        **advice.about(layout, selection.model_copy(update={"where": query.setting})),
+        **notices.about(layout, selection.model_copy(update={"where": query.setting})),
         value=query.value,
         rank=None,
         group=None,

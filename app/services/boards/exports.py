@@ -7,7 +7,7 @@ from app.schemas.base import Paging
 from app.schemas.boards.board import BoardQuery
 from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.services import benchmarks
-from app.services.boards import board_json
+from app.services.boards import board_reading
 from app.services.catalog import papers
 from app.services.registry import Read
 from app.storage import papers as paper_store
@@ -15,7 +15,7 @@ from app.storage import papers as paper_store
 
 def export_board(read: Read, slug: str, query: BoardQuery, writer: Writer, site: Site, *, paged: bool) -> str:
     """A file has no link to a next page, so it holds the whole board unless a page was asked for."""
-    board = (board_json.get_board if paged or writer.paged else board_json.whole_board)(read, slug, query)
+    board = (board_reading.get_board if paged or writer.paged else board_reading.whole_board)(read, slug, query)
     cited = {id for group in board.groups for row in group.results for id in (row.paper_id, row.origin_paper_id) if id}
     return writer.write(
         Export(board, benchmarks.get(read, slug), paper_store.several(read.connection, cited), query, site)

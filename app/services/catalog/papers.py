@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from app.domain.derived_ids import arxiv_id_in, paper_id
 from app.domain.errors import Invalid, NotFound, listing
-from app.domain.identity import arxiv_id_in, paper_id
 from app.domain.terms import Outcome
 from app.schemas.base import Notice, Paging
 from app.schemas.catalog.names import Named, PaperDetail

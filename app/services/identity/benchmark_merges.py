@@ -8,7 +8,7 @@ from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric, MetricMerge
 from app.schemas.catalog.names import Merge
 from app.services import benchmarks
-from app.services.boards import layouts
+from app.services.boards import grouping
 from app.services.catalog.benchmark_edits import check_stored, overlaid, overlaid_aliases, save
 from app.services.registry import Edit, Write
 from app.services.results import revisions
@@ -100,7 +100,7 @@ def _widened(write: Write, target: Benchmark, source: Benchmark) -> Benchmark:
             raise Conflict(f"'{taken[held.name]}' and '{metric.name}' would both be '{held.name}'. Merge them first.")
         metrics[(held or metric).name] = _joined(_restated(metric, source, target), held) if held else metric
 
-    rules, in_use = target.rules, layouts.load(write, target).labels
+    rules, in_use = target.rules, grouping.load(write, target).labels
     # A role is adopted only where it cannot regroup the target's own results.
     roles = {
         name: role

@@ -7,7 +7,7 @@ from app.domain.names import fold, slugify, with_suffix
 from app.schemas.catalog.names import Merge, MethodDetail, MethodPatch
 from app.schemas.catalog.search import Kind
 from app.services import names
-from app.services.catalog import catalogue
+from app.services.catalog import listings
 from app.services.registry import Edit, Write
 from app.services.results import revisions
 from app.services.results.drafts import method_fields
@@ -19,7 +19,7 @@ _NAMING = {"slug", "name", "aliases"}
 
 
 def patch_method(write: Write, slug: str, patch: MethodPatch) -> MethodDetail:
-    before, method = catalogue.get_method(write, slug), names.get(write, Kind.METHOD, slug)
+    before, method = listings.get_method(write, slug), names.get(write, Kind.METHOD, slug)
     if patch.name and (patch.name != method.name or not method.curated):
         method = _renamed(write, method, patch.name)
         _move_results(write, slug, method)
@@ -33,7 +33,7 @@ def merge_method(write: Write, slug: str, merge: Merge) -> MethodDetail:
     target = names.find(write, Kind.METHOD, merge.into)
     if target is None:
         raise Invalid.at("body", "into", message=f"No method is called '{merge.into}'", code="unknown_method")
-    before = catalogue.get_method(write, target.slug)
+    before = listings.get_method(write, target.slug)
     if slug != target.slug and names.filter_slug(write, Kind.METHOD, slug) == target.slug:
         return before
     source = names.get(write, Kind.METHOD, slug)
@@ -82,7 +82,7 @@ def _move_results(write: Write, slug: str, method: StoredName) -> None:
 
 
 def _announce(write: Write, before: MethodDetail, action: str, reason: str | None) -> MethodDetail:
-    after = catalogue.get_method(write, before.slug)
+    after = listings.get_method(write, before.slug)
     old, new = (method.model_dump_json(include=_NAMING) for method in (before, after))
     if old != new:
         search.replace(write.connection, Kind.METHOD, after.slug, after.name, [after.name, *after.aliases])

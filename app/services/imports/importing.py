@@ -23,8 +23,8 @@ from app.schemas.limits import in_force
 from app.schemas.results.result import ResultIn
 from app.schemas.runs.studies import StudyIn
 from app.services.catalog import papers
-from app.services.imports.import_benchmarks import declare_for_import
-from app.services.imports.import_groups import review_groups
+from app.services.imports.benchmark_options import declare_for_import
+from app.services.imports.group_review import review_groups
 from app.services.imports.import_warnings import Warnings
 from app.services.registry import Edit, Read, Write
 from app.services.results.drafts import Submission

@@ -13,7 +13,7 @@ from app.schemas.results.corrections import ResultPatch, Why
 from app.schemas.results.result import Result
 from app.services import benchmarks, names
 from app.services.registry import Read, Write
-from app.services.results import reading
+from app.services.results import result_reading
 from app.services.results.drafts import DETAILS, method_fields, name_faults, result_faults
 from app.services.results.recording import link_faults
 from app.services.results.revisions import Revision, settled, store_all
@@ -91,7 +91,7 @@ def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Res
         return held
     if faults := list(result_faults(benchmarks.get(write, held.benchmark), held)):
         raise Conflict(f"Its benchmark no longer admits it. {summarise(faults)} Correct it first.", faults=faults)
-    successor = reading.stored(write, held.superseded_by) if held.superseded_by else None
+    successor = result_reading.stored(write, held.superseded_by) if held.superseded_by else None
     if successor and successor.result.status is not Status.RETRACTED:
         if held.status is Status.SUPERSEDED:
             raise Conflict(f"Result '{id}' is superseded by '{held.superseded_by}'. Retract that one first.")
@@ -108,7 +108,7 @@ def _to_status(before: StoredResult, after: Result, action: str, why: Why) -> Re
 
 
 def _held(write: Write, id: str, if_match: str | None) -> StoredResult:
-    held = reading.stored(write, id)
+    held = result_reading.stored(write, id)
     write.actor.require_owner(held.result.submitted_by, f"the result '{id}'")
     # A proxy that compresses an answer weakens its tag, and the version in it still holds.
     tags = {tag.strip().removeprefix("W/") for tag in ("*" if if_match is None else if_match).split(",")}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from app.domain.derived_ids import result_digest
 from app.domain.errors import Fault, Location
 from app.domain.figures import conversion, figure, scaled
-from app.domain.identity import result_digest
 from app.domain.names import digest, fold
 from app.domain.terms import Provenance
 from app.schemas.base import Notice

@@ -13,7 +13,7 @@ from app.schemas.results.result import OnConflict, Result, ResultIn
 from app.services import benchmarks, names
 from app.services.registry import Write
 from app.services.results.drafts import Submission, digest_of, draft, metric_faults, result_faults, unit_warnings
-from app.services.results.merging import merge
+from app.services.results.resending import merge
 from app.services.results.revisions import Revision, settled, store_all
 from app.storage import results as store
 from app.storage.results import StoredResult

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from app.domain.derived_ids import fingerprint
 from app.domain.entries import known_source
-from app.domain.identity import fingerprint
 from app.domain.names import fold
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.result import Result

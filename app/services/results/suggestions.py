@@ -15,12 +15,12 @@ from app.schemas.results.corrections import (
     SuggestionStatus,
 )
 from app.services.registry import Edit, Read, Write
-from app.services.results import corrections, reading
+from app.services.results import corrections, result_reading
 from app.storage import suggestions as store
 
 
 def suggest(write: Write, result_id: str, body: SuggestionIn) -> SuggestionReceipt:
-    result = reading.get_result(write, result_id)
+    result = result_reading.get_result(write, result_id)
     corrections.corrected(write, result, body)
     sent = body.model_dump(mode="json", exclude_unset=True)
     id = digest(json.dumps([result.id, result.version, write.actor.name, sent], sort_keys=True))

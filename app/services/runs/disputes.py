@@ -9,7 +9,7 @@ from app.schemas.runs.grades import ExampleQuery
 from app.schemas.runs.run import MOST_REPEATS
 from app.services import benchmarks
 from app.services.registry import Edit, Read, Write
-from app.services.runs import absorbed
+from app.services.runs import merged_slugs
 from app.storage import disputes as store
 from app.storage import grades, runs
 
@@ -48,15 +48,15 @@ def _graded_on(read: Read, run_id: str, body: DisputeIn) -> str:
 
 def get_dispute(read: Read, id: str) -> Dispute:
     if held := store.get(read.connection, id):
-        return absorbed.under_present_slugs(read, [held])[0]
+        return merged_slugs.under_present_slugs(read, [held])[0]
     raise NotFound(f"No dispute has the id '{id}'. GET /disputes lists them.", code="unknown_dispute")
 
 
 def list_disputes(read: Read, query: DisputeQuery) -> DisputeList:
-    slugs = absorbed.filter_slugs(read, query.benchmark)
+    slugs = merged_slugs.filter_slugs(read, query.benchmark)
     found, total = store.page(read.connection, query, slugs)
     return DisputeList(
-        items=absorbed.under_present_slugs(read, found),
+        items=merged_slugs.under_present_slugs(read, found),
         page=query.of(len(found), total),
         counts=store.counts(read.connection, query, slugs),
     )

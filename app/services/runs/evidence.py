@@ -10,14 +10,14 @@ from app.schemas.runs.evidence import Evidence, Performance, Stability
 from app.schemas.runs.run import RunScores
 from app.services import benchmarks
 from app.services.registry import Read
-from app.services.results import reading
+from app.services.results import result_reading
 from app.services.results.drafts import SUBSET
 from app.services.runs import run_reports, studies
 from app.storage import disputes
 
 
 def get_evidence(read: Read, id: str) -> Evidence:
-    result = reading.get_result(read, id)
+    result = result_reading.get_result(read, id)
     benchmark = benchmarks.named_in(read, result.benchmark)
     leading = benchmark.leading(result.values).name
     names = sorted(result.values, key=lambda name: name != leading)

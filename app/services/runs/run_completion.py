@@ -15,10 +15,10 @@ from app.schemas.runs.grades import ExampleIn
 from app.schemas.runs.run import Run, RunIn, RunReceipt, RunScores, RunStatus
 from app.services import benchmarks
 from app.services.registry import Write
-from app.services.results import reading
+from app.services.results import result_reading
 from app.services.results.drafts import DETAILS, Submission
 from app.services.results.recording import Recorded, record
-from app.services.runs import lifecycle, run_examples, run_reports, supersession
+from app.services.runs import run_examples, run_lifecycle, run_reports, supersession
 from app.storage import grades
 from app.storage import runs as store
 from app.storage.runs import StoredRun
@@ -27,12 +27,12 @@ _NAMED = 100
 
 
 def complete_run(write: Write, id: str) -> RunReceipt:
-    held = lifecycle.own(write, id)
+    held = run_lifecycle.own(write, id)
     if held.run.status is RunStatus.COMPLETED:
-        return lifecycle.receipt(write, held, Outcome.UNCHANGED)
-    lifecycle.require_running(held.run)
+        return run_lifecycle.receipt(write, held, Outcome.UNCHANGED)
+    run_lifecycle.require_running(held.run)
     completed, recorded = _complete(write, held)
-    return lifecycle.receipt(write, completed, Outcome.UPDATED, recorded.warnings)
+    return run_lifecycle.receipt(write, completed, Outcome.UPDATED, recorded.warnings)
 
 
 def import_run(write: Write, stated: ResultIn, examples: Sequence[ExampleIn]) -> Recorded:
@@ -46,11 +46,11 @@ def import_run(write: Write, stated: ResultIn, examples: Sequence[ExampleIn]) ->
     id = content_id(body.model_dump(mode="json") | {"grades": sorted(digest(example.line) for example in examples)})
     held = store.get(write.connection, id)
     if held is None:
-        return _complete(write, run_examples.take(write, lifecycle.start(write, body, id, id), examples)[0])[1]
+        return _complete(write, run_examples.take(write, run_lifecycle.start(write, body, id, id), examples)[0])[1]
     report = run_reports.report(write, held)
     if held.sent != id or not report.result_id or not report.scores:
         raise Conflict(f"Another run has the id '{id}', which this file's run would get.")
-    published = reading.stored(write, report.result_id)
+    published = result_reading.stored(write, report.result_id)
     if not published.undone:
         return Recorded(Outcome.UNCHANGED, published.result)
     return _publish(write, benchmarks.named_in(write, report.benchmark), report, report.scores)
@@ -76,9 +76,9 @@ def _complete(write: Write, held: StoredRun) -> tuple[StoredRun, Recorded]:
     recorded = _publish(write, benchmark, run, tally.scores)
     if recorded.twin in run.supersedes:
         recorded.warnings = [warning for warning in recorded.warnings if warning.code != "possible_duplicate"]
-    recorded.warnings += supersession.supersede(write, benchmark, run, reading.stored(write, recorded.result.id))
+    recorded.warnings += supersession.supersede(write, benchmark, run, result_reading.stored(write, recorded.result.id))
     completed = replace(held, run=run.but(status=RunStatus.COMPLETED, result_id=recorded.result.id), tally=tally)
-    return lifecycle.save(write, held, completed, "completed"), recorded
+    return run_lifecycle.save(write, held, completed, "completed"), recorded
 
 
 def _absences(write: Write, run: Run) -> Iterator[Fault]:

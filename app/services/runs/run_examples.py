@@ -13,7 +13,7 @@ from app.schemas.runs.grades import ExampleIn, ExamplesIn
 from app.schemas.runs.run import ExamplesReceipt, Run
 from app.services import benchmarks
 from app.services.registry import Edit, Write
-from app.services.runs import lifecycle
+from app.services.runs import run_lifecycle
 from app.services.runs.run_reports import spend_of
 from app.storage import grades
 from app.storage import runs as store
@@ -24,7 +24,7 @@ _COUNTS = {"progress", "spend"}
 
 
 def add_examples(write: Write, id: str, body: ExamplesIn) -> ExamplesReceipt:
-    after, counts = take(write, lifecycle.own(write, id), body.examples)
+    after, counts = take(write, run_lifecycle.own(write, id), body.examples)
     spend, warnings = after.run.spend, []
     if spend.over_budget:
         message = f"The run has spent {figure(spend.spent)} of a budget of {figure(spend.budget or 0)}."
@@ -49,7 +49,7 @@ def take(write: Write, held: StoredRun, examples: Sequence[ExampleIn]) -> tuple[
         batch.take(("body", "examples", index), example)
     if batch.counts[Outcome.UNCHANGED] == len(examples):
         return held, batch.counts
-    lifecycle.require_running(run)
+    run_lifecycle.require_running(run)
     if batch.faults:
         raise Invalid.of(batch.faults + batch.conflicts)
     if batch.conflicts:

@@ -25,7 +25,7 @@ from app.schemas.runs.run import (
 )
 from app.services import benchmarks
 from app.services.registry import Read
-from app.services.runs import absorbed
+from app.services.runs import merged_slugs
 from app.services.runs.run_scores import score_run
 from app.services.runs.studies import grader_of
 from app.storage import grades
@@ -99,7 +99,7 @@ def _metric_name(benchmark: Benchmark, name: str) -> str:
 
 
 def list_runs(read: Read, query: RunQuery) -> RunList:
-    found, total = store.page(read.connection, query, absorbed.filter_slugs(read, query.benchmark))
+    found, total = store.page(read.connection, query, merged_slugs.filter_slugs(read, query.benchmark))
     known = benchmarks.resolve(read, {run.benchmark for run in found})
     return RunList.of([_present(known[run.benchmark], run) for run in found], total, query)
 

@@ -13,7 +13,7 @@ from app.schemas.results.corrections import Why
 from app.schemas.runs.studies import Study, StudyIn, StudyList, StudyQuery, StudyReceipt
 from app.services import benchmarks
 from app.services.registry import Edit, Read, Write
-from app.services.runs import absorbed
+from app.services.runs import merged_slugs
 from app.storage import studies as store
 from app.storage.studies import StoredStudy
 
@@ -29,7 +29,7 @@ def of_grader(read: Read, benchmark: Benchmark, grader: str) -> list[Study]:
     rules, key = benchmark.rules, benchmark.rules.key(_GRADER)
     return [
         study.but(benchmark=benchmark.slug)
-        for study in store.of_benchmarks(read.connection, absorbed.slugs_of(read, benchmark.slug))
+        for study in store.of_benchmarks(read.connection, merged_slugs.slugs_of(read, benchmark.slug))
         if rules.value(key, study.grader) == rules.value(key, grader)
     ]
 
@@ -66,13 +66,13 @@ def create_study(write: Write, body: StudyIn) -> StudyReceipt:
 
 def get_study(read: Read, id: str) -> Study:
     if held := store.get(read.connection, id):
-        return absorbed.under_present_slugs(read, [held.study])[0]
+        return merged_slugs.under_present_slugs(read, [held.study])[0]
     raise NotFound(f"No study has the id '{id}'. GET /studies lists them.", code="unknown_study")
 
 
 def list_studies(read: Read, query: StudyQuery) -> StudyList:
-    found, total = store.page(read.connection, query, absorbed.filter_slugs(read, query.benchmark))
-    return StudyList.of(absorbed.under_present_slugs(read, found), total, query)
+    found, total = store.page(read.connection, query, merged_slugs.filter_slugs(read, query.benchmark))
+    return StudyList.of(merged_slugs.under_present_slugs(read, found), total, query)
 
 
 def retract_study(write: Write, id: str, body: Why, *, undone: bool = False) -> Study:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from app.domain.dates import first_day, last_day
 from app.domain.groups import Group
 from app.domain.terms import Status
-from app.services.boards.layouts import Layout
+from app.services.boards.grouping import Layout
 from app.web.cards import telling_facts, title_of
 from app.web.charts.axes import calendar, fitting
 from app.web.charts.scatter import MOST_SERIES, Point, Scatter, Series

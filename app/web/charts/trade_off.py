@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from app.domain.terms import Unit
 from app.schemas.analysis.frontier import Frontier, TradeOff
 from app.schemas.catalog.metrics import Metric
-from app.services.boards.layouts import Layout
+from app.services.boards.grouping import Layout
 from app.web.cards import telling_facts, title_of
 from app.web.charts.axes import fitting
 from app.web.charts.scatter import MOST_SERIES, Point, Scatter, Series

@@ -11,8 +11,8 @@ from app.schemas.analysis.frontier import FrontierQuery
 from app.schemas.boards.board import BoardQuery, Selection
 from app.services import benchmarks
 from app.services.analysis import frontier
-from app.services.boards import advice, board_json, browsing, layouts
-from app.services.boards.layouts import Layout
+from app.services.boards import board_reading, grouping, notices, page_choices
+from app.services.boards.grouping import Layout
 from app.services.registry import Read
 from app.web import words
 from app.web.cards import deal, title_of
@@ -28,7 +28,9 @@ router = page_router()
 
 @router.get("/sota/{slug}.svg")
 async def dot_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
-    benchmark, board = await db.read(lambda read: (benchmarks.get(read, slug), board_json.get_board(read, slug, query)))
+    benchmark, board = await db.read(
+        lambda read: (benchmarks.get(read, slug), board_reading.get_board(read, slug, query))
+    )
     deck = deal(board, benchmark.rules)
     remarks = [f"{board.page.loaded:,} of {words.counted(board.page.total, 'result')}, ranked only inside a group."]
     sheet = sheet_of(benchmark, board.caveats, site.url(f"/sota/{slug}", query.parameters()), remarks)
@@ -38,10 +40,10 @@ async def dot_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated
 @router.get("/sota/{slug}/progress.svg")
 async def progress_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated[Selection, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        layout = layouts.lay_out(read, layouts.load(read, benchmarks.get(read, slug)), query)
+        layout = grouping.lay_out(read, grouping.load(read, benchmarks.get(read, slug)), query)
         if (chart := progress(layout)) is None:
             raise NotFound("No group of this board has results from two dates.", code="nothing_to_plot")
-        address, caveats = site.url(f"/sota/{slug}", query.parameters()), advice.about(layout, query)["caveats"]
+        address, caveats = site.url(f"/sota/{slug}", query.parameters()), notices.about(layout, query)["caveats"]
         return {"chart": chart, "sheet": sheet_of(layout.field.benchmark, caveats, address, chart.remarks)}
 
     return await page("charts/scatter.svg", **await db.read(gather))
@@ -50,15 +52,17 @@ async def progress_plot(page: Render, db: Db, site: Here, slug: str, query: Anno
 @router.get("/sota/{slug}", **SHARED)
 async def board(page: Render, db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        benchmark, board = benchmarks.get(read, slug), board_json.get_board(read, slug, query)
-        layout = layouts.lay_out(read, layouts.load(read, benchmark, history=query.include is not None), query)
+        benchmark, board = benchmarks.get(read, slug), board_reading.get_board(read, slug, query)
+        layout = grouping.lay_out(read, grouping.load(read, benchmark, history=query.include is not None), query)
         return {
             "benchmark": benchmark,
             "board": board,
             "deck": deal(board, benchmark.rules),
             "group_count": len(layout.groups),
-            "choices": browsing.choices_of(layout.field),
-            "papers": browsing.papers_named(read, (row.paper_id for group in board.groups for row in group.results)),
+            "choices": page_choices.choices_of(layout.field),
+            "papers": page_choices.papers_named(
+                read, (row.paper_id for group in board.groups for row in group.results)
+            ),
             "progress": progress(layout),
             "trade_off": _trade_off(read, layout, query),
         }

@@ -10,7 +10,7 @@ from app.schemas.analysis.contests import HeadToHeadQuery, StandingsQuery
 from app.schemas.fields import Name
 from app.services import benchmarks
 from app.services.analysis import contests
-from app.services.boards import browsing, layouts
+from app.services.boards import grouping, page_choices
 from app.services.registry import Read
 from app.web.cards import title_of
 from app.web.charts.paired import paired, variant_name
@@ -39,7 +39,7 @@ async def head_to_head(page: Render, db: Db, slug: str, query: Annotated[OpenHea
         context = {
             "benchmark": benchmark,
             "metric": benchmark.metric(query.metric),
-            "choices": browsing.choices_of(layouts.load(read, benchmark)),
+            "choices": page_choices.choices_of(grouping.load(read, benchmark)),
             "contest": None,
         }
         try:

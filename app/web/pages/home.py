@@ -10,7 +10,7 @@ from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.search import Kind, SearchQuery
 from app.schemas.fields import Name
 from app.services import benchmarks
-from app.services.catalog import catalogue
+from app.services.catalog import listings
 from app.services.registry import Read
 from app.web.example import find_example
 from app.web.rendering import Render
@@ -36,7 +36,7 @@ async def home(page: Render, db: Db) -> Response:
 
 @router.get("/search", **SHARED)
 async def search(page: Render, db: Db, query: Annotated[OptionalSearch, Query()]) -> Response:
-    hits = await db.read(catalogue.search, query) if query.q else None
+    hits = await db.read(listings.search, query) if query.q else None
     return await page("search.html", query=query, hits=hits, kinds=list(Kind))
 
 

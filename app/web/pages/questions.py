@@ -13,7 +13,7 @@ from app.schemas.analysis.placing import PlaceQuery
 from app.schemas.fields import LARGEST, Name
 from app.services import benchmarks
 from app.services.analysis import compare, frontier, placing
-from app.services.boards import browsing, layouts
+from app.services.boards import grouping, page_choices
 from app.services.registry import Read
 from app.web.charts.sheets import sheet_of
 from app.web.charts.trade_off import partner, trade_off
@@ -47,7 +47,7 @@ async def comparison(page: Render, db: Db, query: Annotated[CompareQuery, Query(
         return {
             "found": found,
             "benchmarks": benchmarks.resolve(read, {found.a.benchmark, found.b.benchmark}),
-            "papers": browsing.papers_named(read, (found.a.paper_id, found.b.paper_id)),
+            "papers": page_choices.papers_named(read, (found.a.paper_id, found.b.paper_id)),
         }
 
     return await page("compare.html", **await db.read(gather))
@@ -66,12 +66,12 @@ async def place_asked(page: Render, slug: str) -> Response:
 async def place(page: Render, db: Db, slug: str, query: Annotated[OpenPlace, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         benchmark = benchmarks.get(read, slug)
-        field, rules = layouts.load(read, benchmark), benchmark.rules
+        field, rules = grouping.load(read, benchmark), benchmark.rules
         given = [pair.partition(":") for pair in query.setting]
         context = {
             "benchmark": benchmark,
             "metric": benchmark.metric(query.metric),
-            "choices": browsing.choices_of(field),
+            "choices": page_choices.choices_of(field),
             "settings": {field.label(key): "" for key in field.default.keys}
             | {field.labels.get(rules.key(key), key): value for key, _, value in given},
             "found": None,
@@ -91,7 +91,7 @@ async def fronts(page: Render, db: Db, slug: str, query: Annotated[OpenFrontier,
         metric = benchmark.metric(query.metric)
         against = benchmark.metric(query.against) if query.against else metric
         if against is metric:
-            against = partner(layouts.lay_out(read, layouts.load(read, benchmark), query)) or metric
+            against = partner(grouping.lay_out(read, grouping.load(read, benchmark), query)) or metric
         asked = query.model_copy(update={"against": against.name})
         found = None if against is metric else frontier.frontier(read, slug, asked)
         return {"benchmark": benchmark, "metric": metric, "found": found, "chart": found and trade_off(found)}

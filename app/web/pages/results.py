@@ -11,9 +11,9 @@ from app.domain.errors import Invalid
 from app.schemas.base import Paging
 from app.schemas.results.corrections import SuggestionIn
 from app.services import benchmarks
-from app.services.boards import browsing
+from app.services.boards import page_choices
 from app.services.registry import Read
-from app.services.results import changes, reading, suggestions
+from app.services.results import change_log, result_reading, suggestions
 from app.services.runs import evidence
 from app.web.forms import AnyonesForm, prefixed, validated
 from app.web.rendering import Render
@@ -30,10 +30,10 @@ async def result(page: Render, db: Db, id: str, paging: Annotated[Paging, Query(
         context = _result(read, id)
         found = context["result"]
         return context | {
-            "placement": reading.placement_of(read, found),
+            "placement": result_reading.placement_of(read, found),
             "evidence": evidence.get_evidence(read, id),
-            "history": changes.history(read, id, paging),
-            "papers": browsing.papers_named(read, (found.paper_id, found.origin_paper_id)),
+            "history": change_log.history(read, id, paging),
+            "papers": page_choices.papers_named(read, (found.paper_id, found.origin_paper_id)),
         }
 
     return await page("result.html", sent={}, **await db.read(gather))
@@ -58,7 +58,7 @@ async def suggest(page: Render, db: Db, form: AnyonesForm, id: str) -> Response:
 
 
 def _result(read: Read, id: str) -> dict[str, Any]:
-    found = reading.get_result(read, id)
+    found = result_reading.get_result(read, id)
     return {"result": found, "benchmark": benchmarks.named_in(read, found.benchmark)}
 
 

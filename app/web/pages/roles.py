@@ -11,7 +11,7 @@ from app.schemas.boards.board import BoardQuery
 from app.schemas.catalog.benchmarks import BenchmarkPatch
 from app.schemas.catalog.metrics import MetricPatch
 from app.services import benchmarks
-from app.services.boards import board_json
+from app.services.boards import board_reading
 from app.services.catalog import benchmark_edits
 from app.services.registry import Read, Write
 from app.web.cards import deal
@@ -45,8 +45,8 @@ async def set_roles(page: Render, db: Db, form: CuratorsForm, slug: str) -> Resp
 
 
 def _state(read: Read, slug: str) -> dict[str, Any]:
-    benchmark, board = benchmarks.get(read, slug), board_json.get_board(read, slug, _PREVIEW)
-    groups = board_json.get_board(read, slug, BoardQuery(top=1, page_size=1)).page.total
+    benchmark, board = benchmarks.get(read, slug), board_reading.get_board(read, slug, _PREVIEW)
+    groups = board_reading.get_board(read, slug, BoardQuery(top=1, page_size=1)).page.total
     return {"benchmark": benchmark, "board": board, "deck": deal(board, benchmark.rules), "groups": groups}
 
 

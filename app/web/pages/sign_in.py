@@ -4,10 +4,10 @@ import re
 
 from fastapi import Response
 
-from app.api.identity import authenticate
+from app.api.authentication import authenticate
 from app.domain.errors import Unauthenticated
 from app.web.forms import AnyonesForm
-from app.web.places import redirect
+from app.web.links import redirect
 from app.web.rendering import Render
 from app.web.routing import page_router
 from app.web.session import set_session

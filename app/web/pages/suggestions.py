@@ -8,7 +8,7 @@ from app.api.dependencies import Db
 from app.schemas.results.corrections import Decision, Suggestion, SuggestionQuery, SuggestionStatus
 from app.schemas.results.result import Result
 from app.services.registry import Read
-from app.services.results import reading, suggestions
+from app.services.results import result_reading, suggestions
 from app.web.forms import FOR_CURATORS, CuratorsForm, validated
 from app.web.rendering import Render
 from app.web.routing import page_router
@@ -20,7 +20,7 @@ router = page_router()
 async def queue(page: Render, db: Db, query: Annotated[SuggestionQuery, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         listed = suggestions.list_suggestions(read, query)
-        about = {id: reading.get_result(read, id) for id in {one.result_id for one in listed.items}}
+        about = {id: result_reading.get_result(read, id) for id in {one.result_id for one in listed.items}}
         cases = [(one, about[one.result_id], _proposed(one, about[one.result_id])) for one in listed.items]
         return {"paging": listed.page, "cases": cases}
 

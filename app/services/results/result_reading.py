@@ -19,7 +19,7 @@ from app.schemas.results.result import (
     ResultReceipt,
 )
 from app.services import benchmarks, names
-from app.services.boards import layouts
+from app.services.boards import grouping
 from app.services.registry import Read, Write
 from app.services.results.drafts import Submission
 from app.services.results.recording import record
@@ -75,12 +75,12 @@ def placed(read: Read, receipt: ResultReceipt) -> ResultReceipt:
 
 def placement_of(read: Read, result: Result) -> Placement | None:
     """Where a result stands on its default board: that of the primary metric, or else of one that it has."""
-    field = layouts.load(read, benchmarks.named_in(read, result.benchmark))
+    field = grouping.load(read, benchmarks.named_in(read, result.benchmark))
     entry = next((member.entry for member in field.members if member.entry.id == result.id), None)
     if entry is None:
         return None
     metric = field.benchmark.leading(entry.values)
-    layout = layouts.lay_out(read, field, Selection.model_construct(metric=metric.name))
+    layout = grouping.lay_out(read, field, Selection.model_construct(metric=metric.name))
     group = next(group for group in layout.groups if any(member.entry is entry for member in group.members))
     place = next(place for place, other in layout.ranked(group) if other is entry)
     return Placement(metric=metric.name, group_id=group.id, rank=place, size=len(group.members))

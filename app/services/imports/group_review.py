@@ -11,8 +11,8 @@ from app.schemas.base import Notice
 from app.schemas.boards.board import Selection
 from app.schemas.imports.reports import GroupPreview
 from app.services import benchmarks
-from app.services.boards import layouts
-from app.services.boards.layouts import Layout
+from app.services.boards import grouping
+from app.services.boards.grouping import Layout
 from app.services.registry import Write
 from app.storage import changes
 
@@ -52,11 +52,11 @@ def _review(write: Write, slug: str, since: int) -> tuple[list[GroupPreview], _S
     imported = changes.results_changed(write.connection, slug, since)
     if not imported:
         return [], None
-    field = layouts.load(write, benchmarks.get(write, slug))
+    field = grouping.load(write, benchmarks.get(write, slug))
     reported = {name for entry, _ in field.members if entry.id in imported for name in entry.values}
     if not reported:
         return [], None
-    layout = layouts.lay_out(write, field, Selection.model_construct(metric=field.benchmark.leading(reported).name))
+    layout = grouping.lay_out(write, field, Selection.model_construct(metric=field.benchmark.leading(reported).name))
     joined = [
         (group, count) for group in layout.groups if (count := sum(m.entry.id in imported for m in group.members))
     ]

@@ -10,7 +10,7 @@ from app.schemas.base import Paging
 from app.schemas.results.changes import Change, ChangeFeed, ChangeFilter, ChangeList, ChangeQuery, FieldChange
 from app.services import benchmarks
 from app.services.registry import Read
-from app.services.results import reading
+from app.services.results import result_reading
 from app.storage import benchmarks as benchmark_store
 from app.storage import changes as store
 
@@ -18,7 +18,7 @@ _IN_A_FEED = 100
 
 
 def history(read: Read, id: str, paging: Paging) -> ChangeList:
-    rows, total = store.history(read.connection, "result", reading.get_result(read, id).id, paging)
+    rows, total = store.history(read.connection, "result", result_reading.get_result(read, id).id, paging)
     return ChangeList.of([_change(row) for row in rows], total, paging)
 
 

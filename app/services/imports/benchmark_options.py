@@ -8,7 +8,7 @@ from app.schemas.catalog.benchmarks import Benchmark, BenchmarkIn, BenchmarkPatc
 from app.schemas.catalog.metrics import Metric, MetricIn
 from app.schemas.imports.reports import ImportOptions
 from app.services import benchmarks
-from app.services.boards import layouts
+from app.services.boards import grouping
 from app.services.catalog.benchmark_edits import may_edit, patch_benchmark, save
 from app.services.catalog.declarations import Declared, declare
 from app.services.registry import Write
@@ -56,7 +56,7 @@ def _harmless_roles(write: Write, benchmark: Benchmark, body: BenchmarkIn) -> di
     }
     if not open_roles or not may_edit(write, benchmark):
         return {}
-    in_use = layouts.load(write, benchmark).labels
+    in_use = grouping.load(write, benchmark).labels
     return {key: role for key, role in open_roles.items() if rules.key(key) not in in_use}
 
 

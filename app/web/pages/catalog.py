@@ -12,10 +12,10 @@ from app.schemas.catalog.papers import PaperQuery
 from app.schemas.catalog.search import Kind
 from app.schemas.results.result import ResultList, ResultQuery
 from app.services import benchmarks
-from app.services.boards import browsing
-from app.services.catalog import catalogue, papers
+from app.services.boards import page_choices
+from app.services.catalog import listings, papers
 from app.services.registry import Read
-from app.services.results import reading
+from app.services.results import result_reading
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 
@@ -34,17 +34,17 @@ async def benchmark(page: Render, db: Db, slug: str) -> Response:
 
 @router.get("/tasks", **SHARED)
 async def task_list(page: Render, db: Db, query: Annotated[NameQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.TASK, found=await db.read(catalogue.list_subjects, Kind.TASK, query))
+    return await page("list.html", kind=Kind.TASK, found=await db.read(listings.list_subjects, Kind.TASK, query))
 
 
 @router.get("/datasets", **SHARED)
 async def dataset_list(page: Render, db: Db, query: Annotated[NameQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.DATASET, found=await db.read(catalogue.list_subjects, Kind.DATASET, query))
+    return await page("list.html", kind=Kind.DATASET, found=await db.read(listings.list_subjects, Kind.DATASET, query))
 
 
 @router.get("/methods", **SHARED)
 async def method_list(page: Render, db: Db, query: Annotated[MethodQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.METHOD, found=await db.read(catalogue.list_methods, query))
+    return await page("list.html", kind=Kind.METHOD, found=await db.read(listings.list_methods, query))
 
 
 @router.get("/papers", **SHARED)
@@ -65,8 +65,8 @@ async def dataset(page: Render, db: Db, slug: str) -> Response:
 @router.get("/methods/{slug}", **SHARED)
 async def method(page: Render, db: Db, slug: str, paging: Annotated[Paging, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        found = catalogue.get_method(read, slug)
-        listed = reading.list_results(read, ResultQuery(method=slug, **dict(paging)))
+        found = listings.get_method(read, slug)
+        listed = result_reading.list_results(read, ResultQuery(method=slug, **dict(paging)))
         return {"method": found, **_scores(read, listed, *found.origin_paper_ids)}
 
     return await page("method.html", **await db.read(gather))
@@ -83,11 +83,13 @@ async def paper(page: Render, db: Db, id: str, paging: Annotated[Paging, Query()
 
 @router.get("/results", **SHARED)
 async def result_list(page: Render, db: Db, query: Annotated[ResultQuery, Query()]) -> Response:
-    return await page("results.html", **await db.read(lambda read: _scores(read, reading.list_results(read, query))))
+    return await page(
+        "results.html", **await db.read(lambda read: _scores(read, result_reading.list_results(read, query)))
+    )
 
 
 def _subject(read: Read, kind: Kind, slug: str) -> dict[str, Any]:
-    subject = catalogue.get_subject(read, kind, slug)
+    subject = listings.get_subject(read, kind, slug)
     found = benchmarks.resolve(read, [listed.slug for listed in subject.benchmarks])
     return {"kind": kind, "subject": subject, "boards": [found[listed.slug] for listed in subject.benchmarks]}
 
@@ -95,6 +97,6 @@ def _subject(read: Read, kind: Kind, slug: str) -> dict[str, Any]:
 def _scores(read: Read, listed: ResultList, *further_papers: str) -> dict[str, Any]:
     return {
         "paging": listed.page,
-        "sections": browsing.by_benchmark(read, listed.items),
-        "papers": browsing.papers_named(read, [*further_papers, *(result.paper_id for result in listed.items)]),
+        "sections": page_choices.by_benchmark(read, listed.items),
+        "papers": page_choices.papers_named(read, [*further_papers, *(result.paper_id for result in listed.items)]),
     }

@@ -17,7 +17,7 @@ from app.schemas.catalog.names import (
     SubjectList,
 )
 from app.schemas.catalog.search import HitList, Kind, SearchQuery
-from app.services.catalog import catalogue
+from app.services.catalog import listings
 from app.services.identity import method_edits
 
 router = api_router("catalogue")
@@ -26,19 +26,19 @@ router = api_router("catalogue")
 @router.get("/search")
 async def search(db: Db, query: Annotated[SearchQuery, Query()]) -> HitList:
     """Benchmarks, methods, papers, tasks and datasets, by any part of a name. Exact matches come first."""
-    return await db.read(catalogue.search, query)
+    return await db.read(listings.search, query)
 
 
 @router.get("/methods")
 async def list_methods(db: Db, query: Annotated[MethodQuery, Query()]) -> MethodList:
     """Methods, by slug."""
-    return await db.read(catalogue.list_methods, query)
+    return await db.read(listings.list_methods, query)
 
 
 @router.get("/methods/{slug}")
 async def get_method(db: Db, slug: str) -> MethodDetail:
     """A method, with the benchmarks that it has results on. `/results?method=` lists those results."""
-    return await db.read(catalogue.get_method, slug)
+    return await db.read(listings.get_method, slug)
 
 
 @router.patch("/methods/{slug}")
@@ -56,22 +56,22 @@ async def merge_method(write: Curator, slug: str, merge: Merge) -> MethodDetail:
 @router.get("/tasks")
 async def list_tasks(db: Db, query: Annotated[NameQuery, Query()]) -> SubjectList:
     """Tasks, by slug."""
-    return await db.read(catalogue.list_subjects, Kind.TASK, query)
+    return await db.read(listings.list_subjects, Kind.TASK, query)
 
 
 @router.get("/tasks/{slug}")
 async def get_task(db: Db, slug: str) -> SubjectDetail:
     """A task, with its benchmarks."""
-    return await db.read(catalogue.get_subject, Kind.TASK, slug)
+    return await db.read(listings.get_subject, Kind.TASK, slug)
 
 
 @router.get("/datasets")
 async def list_datasets(db: Db, query: Annotated[NameQuery, Query()]) -> SubjectList:
     """Datasets, by slug. A stated split is part of a dataset's name."""
-    return await db.read(catalogue.list_subjects, Kind.DATASET, query)
+    return await db.read(listings.list_subjects, Kind.DATASET, query)
 
 
 @router.get("/datasets/{slug}")
 async def get_dataset(db: Db, slug: str) -> SubjectDetail:
     """A dataset, with the benchmarks on it and on its splits."""
-    return await db.read(catalogue.get_subject, Kind.DATASET, slug)
+    return await db.read(listings.get_subject, Kind.DATASET, slug)

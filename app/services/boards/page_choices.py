@@ -9,7 +9,7 @@ from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.papers import Paper
 from app.schemas.results.result import Result
 from app.services import benchmarks
-from app.services.boards.layouts import Field
+from app.services.boards.grouping import Field
 from app.services.registry import Read
 from app.storage import papers as paper_store
 

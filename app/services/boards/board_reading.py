@@ -19,8 +19,8 @@ from app.schemas.base import Paging
 from app.schemas.boards.board import Board, BoardHeading, BoardMetric, BoardQuery, BoardSetting
 from app.schemas.catalog.benchmarks import Benchmark
 from app.services import benchmarks
-from app.services.boards import advice, layouts
-from app.services.boards.layouts import Layout
+from app.services.boards import grouping, notices
+from app.services.boards.grouping import Layout
 from app.services.registry import Read
 
 # A rank, a value, a range of ranks, and the result's stored JSON.
@@ -69,7 +69,7 @@ def _ordered(read: Read, benchmark: Benchmark, query: BoardQuery) -> _Ordered:
     cached: _Ordered | None = read.cache.get(key)
     if cached:
         return cached
-    layout = layouts.lay_out(read, layouts.load(read, benchmark, history=query.include is not None), query)
+    layout = grouping.lay_out(read, grouping.load(read, benchmark, history=query.include is not None), query)
     groups = [_ranked(layout, group, query.top) for group in layout.groups]
     ordered = _Ordered(
         heading=_heading(layout, query).model_dump_json()[:-1],
@@ -109,12 +109,12 @@ def _heading(layout: Layout, query: BoardQuery) -> BoardHeading:
     counts = Counter(chain.from_iterable([entry.values for entry, _ in field.members if entry.status is active]))
     roles = {key: benchmark.rules.role(key) for key in sorted(field.labels, key=natural)}
     return BoardHeading(
-        **advice.about(layout, query),
+        **notices.about(layout, query),
         metrics=[BoardMetric(**vars(metric), results=counts[metric.name]) for metric in benchmark.metrics],
         settings=[BoardSetting(key=field.label(key), role=role, decided_by=by) for key, (role, by) in roles.items()],
         grouped_by=[field.label(key) for key in layout.split.keys],
         without_metric=layout.without_metric,
-        hints=advice.hints_of(layout),
+        hints=notices.hints_of(layout),
     )
 
 

@@ -12,7 +12,7 @@ from app.domain.terms import Role, Status
 from app.schemas.base import Notice
 from app.schemas.boards.board import Hint, Selection
 from app.schemas.catalog.benchmarks import Benchmark
-from app.services.boards.layouts import Field, Layout
+from app.services.boards.grouping import Field, Layout
 
 
 def standing_caveats(benchmark: Benchmark) -> list[Notice]:
