@@ -18,7 +18,7 @@ from app.api.middleware.board_cache import BoardCache
 from app.api.middleware.gate import Gate
 from app.api.middleware.negotiation import Negotiation
 from app.api.middleware.observation import Observation
-from app.api.prometheus import Measurements
+from app.api.prometheus import RequestMetrics
 from app.api.routes import (
     analysis,
     benchmarks,
@@ -55,7 +55,7 @@ _ROUTES = (
 
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or load_config()
-    registry, measurements = Registry(config), Measurements()
+    registry, metrics = Registry(config), RequestMetrics()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -76,7 +76,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         # From the outside in.
         middleware=[
             Middleware(Negotiation, config.root_path),
-            Middleware(Observation, measurements),
+            Middleware(Observation, metrics),
             Middleware(
                 CORSMiddleware,
                 allow_origins=config.cors_origins.split(),
@@ -88,7 +88,7 @@ def create_app(config: Config | None = None) -> FastAPI:
             Middleware(BoardCache),
         ],
     )
-    app.state.backend, app.state.measurements = Backend(registry), measurements
+    app.state.backend, app.state.metrics = Backend(registry), metrics
     problems.install(app)
     web.install(app)
     for module in _ROUTES:

@@ -8,7 +8,7 @@ import anyio
 from anyio.to_thread import run_sync
 from starlette.types import Scope
 
-from app.api.revisions import Stamps
+from app.api.revisions import RevisionLookup
 from app.api.throttle import Throttle
 from app.domain.access import Actor
 from app.domain.errors import Unavailable
@@ -25,7 +25,7 @@ class Backend:
         self.anonymous_writes = Throttle(self.config, "anonymous_write_rate", "writes without a token")
         self.failed_sign_ins = Throttle(self.config, "failed_sign_in_rate", "failed sign-ins")
         self._readers = anyio.CapacityLimiter(READERS)
-        self.stamps = Stamps(registry)
+        self.revisions = RevisionLookup(registry)
         # Writers wait for their turn here, on the event loop, so that a queue of them takes no reader's thread.
         self._turn = anyio.Semaphore(1)
         self._writer = anyio.CapacityLimiter(1)

@@ -8,7 +8,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 _METHODS = frozenset(("GET", "POST", "PATCH", "PUT", "DELETE", "OPTIONS"))
 
 
-class Measurements:
+class RequestMetrics:
     def __init__(self) -> None:
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)

@@ -43,9 +43,9 @@ def serve(
             load_demo(registry)
     # uvicorn raises the signal again once it has finished the requests under way. That is a clean end.
     exit_on_termination(0)
-    with tempfile.TemporaryDirectory(prefix="likewise-") if workers > 1 else nullcontext() as pooled_measurements:
-        if pooled_measurements:
-            os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", pooled_measurements)
+    with tempfile.TemporaryDirectory(prefix="likewise-") if workers > 1 else nullcontext() as pooled_metrics:
+        if pooled_metrics:
+            os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", pooled_metrics)
         uvicorn.run(
             "app.cli.interpreter:tuned_app",
             factory=True,

@@ -9,7 +9,7 @@ from app.domain.terms import Direction, Provenance, Status, Unit
 from app.exporters.export import Export, Writer
 from app.schemas.boards.board import BoardGroup, BoardRow
 from app.schemas.catalog.papers import PaperIn
-from app.schemas.imports.embedded import CARRIED_KEY
+from app.schemas.imports.embedded import EMBEDDED_KEY
 from app.schemas.results.result import ResultFields, Uncertainty
 
 _UNKNOWN = "unknown"
@@ -47,7 +47,7 @@ def _record(export: Export, declaration: dict[str, Any], group: BoardGroup, row:
                 comparability=group.comparability,
                 caveats=" ".join(caveat.message for caveat in export.board.caveats),
                 source_url=row.source_url,
-                **{CARRIED_KEY: _carried(export, declaration, row)},
+                **{EMBEDDED_KEY: _carried(export, declaration, row)},
             ),
         },
         eval_library={"name": spell(benchmark.rules.shown("harness", row.config)) or _UNKNOWN, "version": _UNKNOWN},
@@ -94,7 +94,7 @@ def _spread(spread: Uncertainty) -> dict[str, Any]:
 
 
 def _carried(export: Export, declaration: dict[str, Any], row: BoardRow) -> str:
-    """A `Carried`: the roles, papers and other metrics that the schema has no place for."""
+    """An `EmbeddedRecord`: the roles, papers and other metrics that the schema has no place for."""
     values = row.reported_values
     # The result that it reproduces need not be in the same file.
     result = row.model_dump(mode="json", include=ResultFields.model_fields.keys() - {"reproduces"}, exclude_none=True)

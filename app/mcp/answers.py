@@ -94,8 +94,8 @@ def comparison(read: Read, site: Site, query: CompareQuery) -> Answer:
 
 def head_to_head(read: Read, site: Site, slug: str, query: HeadToHeadQuery) -> Answer:
     found = contests.head_to_head(read, slug := _slug(read, slug), query)
-    settled = {f"{side}_variants" for side in "ab" if len(getattr(found, f"{side}_variants")) == 1}
-    return _cited(found.model_dump(mode="json", exclude=settled), site, f"/sota/{slug}/head-to-head", query)
+    normalize_metrics = {f"{side}_variants" for side in "ab" if len(getattr(found, f"{side}_variants")) == 1}
+    return _cited(found.model_dump(mode="json", exclude=normalize_metrics), site, f"/sota/{slug}/head-to-head", query)
 
 
 def place(read: Read, site: Site, slug: str, query: PlaceQuery) -> Answer:

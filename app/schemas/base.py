@@ -23,7 +23,7 @@ class Output(BaseModel):
         frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
     )
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
 

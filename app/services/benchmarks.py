@@ -29,8 +29,8 @@ def get(read: Read, slug: str) -> Benchmark:
 
 def resolve(read: Read, slugs: Collection[str]) -> dict[str, Benchmark]:
     """The benchmark that answers for each known slug, which after a merge has another."""
-    found = store.several(read.connection, slugs)
-    targets = store.several(read.connection, {stored.merged_into for stored in found.values() if stored.merged_into})
+    found = store.get_many(read.connection, slugs)
+    targets = store.get_many(read.connection, {stored.merged_into for stored in found.values() if stored.merged_into})
     return {slug: (targets[s.merged_into] if s.merged_into else s).benchmark for slug, s in found.items()}
 
 

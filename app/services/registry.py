@@ -10,11 +10,11 @@ from app.domain.dates import timestamp
 from app.schemas.limits import in_force
 from app.services.cache import Cache
 from app.storage import benchmarks, changes, results, schema
-from app.storage.benchmarks import Stamp
+from app.storage.benchmarks import BoardRevision
 from app.storage.changes import Edit
 from app.storage.database import READERS, Connection, Database
 
-__all__ = ["READERS", "Edit", "Read", "Registry", "Stamp", "Write"]
+__all__ = ["READERS", "BoardRevision", "Edit", "Read", "Registry", "Write"]
 
 _SMALL_BOARD = 300
 
@@ -78,16 +78,16 @@ class Registry:
         finally:
             in_force.reset(previous)
 
-    def stamps(self, slugs: Collection[str]) -> dict[str, Stamp]:
+    def revisions(self, slugs: Collection[str]) -> dict[str, BoardRevision]:
         with self.database.connect() as connection:
-            return benchmarks.stamps(connection, slugs)
+            return benchmarks.revisions(connection, slugs)
 
-    def stamp_at_once(self, slug: str) -> Stamp | None:
-        return benchmarks.stamp_at_once(self.database, slug)
+    def revision_without_waiting(self, slug: str) -> BoardRevision | None:
+        return benchmarks.revision_without_waiting(self.database, slug)
 
     def is_quick_to_read(self, slug: str) -> bool:
         """Whether a board is surely read in a few milliseconds, and without the network."""
-        return results.known_to_be_few(self.database, slug, _SMALL_BOARD)
+        return results.has_at_most(self.database, slug, _SMALL_BOARD)
 
     def close(self) -> None:
         self.database.close()

@@ -27,7 +27,7 @@ _RAISE = (
 _LIVE = benchmarks.c.merged_into.is_(None)
 
 # The revision with its time, which tells apart equal revisions from before and after a restored backup.
-Stamp = tuple[int, str]
+BoardRevision = tuple[int, str]
 
 
 class StoredBenchmark(NamedTuple):
@@ -36,7 +36,7 @@ class StoredBenchmark(NamedTuple):
 
 
 def _stored(row: Any) -> StoredBenchmark:
-    benchmark = Benchmark.model_validate_json(row.document).but(revision=row.revision, updated_at=row.updated_at)
+    benchmark = Benchmark.model_validate_json(row.document).replace(revision=row.revision, updated_at=row.updated_at)
     return StoredBenchmark(benchmark, row.merged_into)
 
 
@@ -49,7 +49,7 @@ def get(connection: Connection, slug: str) -> StoredBenchmark | None:
     return _stored(row) if row else None
 
 
-def several(connection: Connection, slugs: Collection[str]) -> dict[str, StoredBenchmark]:
+def get_many(connection: Connection, slugs: Collection[str]) -> dict[str, StoredBenchmark]:
     return {stored.benchmark.slug: stored for stored in map(_stored, rows_among(connection, _SEVERAL, slugs))}
 
 
@@ -65,11 +65,11 @@ def on_dataset(connection: Connection, dataset_slug: str) -> list[StoredBenchmar
     return [_stored(row) for row in connection.execute(_ON_DATASET, {"dataset": dataset_slug})]
 
 
-def stamps(connection: Connection, slugs: Collection[str]) -> dict[str, Stamp]:
+def revisions(connection: Connection, slugs: Collection[str]) -> dict[str, BoardRevision]:
     return {row.slug: (row.revision, row.updated_at) for row in rows_among(connection, _STAMPS, slugs)}
 
 
-def stamp_at_once(database: Database, slug: str) -> Stamp | None:
+def revision_without_waiting(database: Database, slug: str) -> BoardRevision | None:
     """None where finding it would mean waiting."""
     return database.peek("SELECT revision, updated_at FROM benchmarks WHERE slug = ?", slug)
 
@@ -114,7 +114,7 @@ def save(connection: Connection, benchmark: Benchmark, *, new: bool, merged_into
     insert(connection, metrics, listed)
 
 
-def absorbed_by(connection: Connection, slug: str) -> list[str]:
+def merged_into_it(connection: Connection, slug: str) -> list[str]:
     """The slugs of the benchmarks that were merged into this one."""
     return list(connection.scalars(sa.select(benchmarks.c.slug).where(benchmarks.c.merged_into == slug)))
 

@@ -17,7 +17,7 @@ _SEVERAL = sa.select(papers.c.document).where(among(papers.c.id))
 _KNOWN = sa.select(papers.c.id).where(among(papers.c.id))
 
 
-def several(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
+def get_many(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
     found = (Paper.model_validate_json(row.document) for row in rows_among(connection, _SEVERAL, ids))
     return {paper.id: paper for paper in found}
 

@@ -78,7 +78,7 @@ def rewrite(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     update(connection, results.c.id, rows)
 
 
-def several(connection: Connection, ids: Collection[str]) -> dict[str, StoredResult]:
+def get_many(connection: Connection, ids: Collection[str]) -> dict[str, StoredResult]:
     return {stored.result.id: stored for stored in map(_stored, rows_among(connection, _SEVERAL, ids))}
 
 
@@ -87,7 +87,7 @@ def batches(connection: Connection, link: Link, value: str) -> Iterator[list[Sto
     ids = connection.scalars(sa.select(results.c.id).where(results.c[link] == value).order_by(results.c.seq)).all()
     for start in range(0, len(ids), _AT_A_TIME):
         batch = ids[start : start + _AT_A_TIME]
-        found = several(connection, batch)
+        found = get_many(connection, batch)
         yield [found[id] for id in batch]
 
 
@@ -96,7 +96,7 @@ def documents(connection: Connection, benchmark: str, *, history: bool = False) 
     return lines.split("\n") if lines else []
 
 
-def known_to_be_few(database: Database, benchmark: str, most: int) -> bool:
+def has_at_most(database: Database, benchmark: str, most: int) -> bool:
     """False where finding out would mean waiting."""
     counted = database.peek(
         "SELECT count(*) FROM (SELECT 1 FROM results WHERE benchmark = ? LIMIT ?)", benchmark, most + 1
@@ -108,7 +108,7 @@ def entry_of(document: str) -> Entry:
     return _decode_entry(document)
 
 
-def first_with(connection: Connection, fingerprints: Collection[int]) -> dict[int, str]:
+def earliest_by_fingerprint(connection: Connection, fingerprints: Collection[int]) -> dict[int, str]:
     """The earliest result on a board with each of these fingerprints."""
     found = sorted(rows_among(connection, _TWINS, fingerprints), key=lambda row: -row.seq)
     return {row.fingerprint: row.id for row in found if row.status == Status.ACTIVE}

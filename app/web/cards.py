@@ -62,7 +62,7 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class Deck:
+class BoardCards:
     cards: list[Card]
     axis: Axis
 
@@ -93,12 +93,14 @@ def title_of(facts: Sequence[Fact]) -> str:
     return "; ".join(map(str, facts)) or "All results"
 
 
-def deal(board: Board, rules: Rules) -> Deck:
+def build_cards(board: Board, rules: Rules) -> BoardCards:
     cards = [
         _card(group, own, board.metric.name, rules)
         for group, own in zip(board.groups, telling_facts(board.groups), strict=True)
     ]
-    return Deck(cards, linear([v for c in cards for line in c.lines for v in (line.row.value, *(line.interval or ()))]))
+    return BoardCards(
+        cards, linear([v for c in cards for line in c.lines for v in (line.row.value, *(line.interval or ()))])
+    )
 
 
 def _card(group: BoardGroup, own: list[Fact], metric: str, rules: Rules) -> Card:

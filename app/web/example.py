@@ -12,7 +12,7 @@ from app.services import benchmarks
 from app.services.analysis import compare, contests
 from app.services.boards import board_reading
 from app.services.registry import Read
-from app.web.cards import Card, deal
+from app.web.cards import Card, build_cards
 
 # The demo's clearest case. A registry without it offers one of its own recent boards.
 _PREFERRED = "health-domain-instruction-following-on-healthbench-1k-example-eval"
@@ -62,8 +62,8 @@ def _upset(read: Read, benchmark: Benchmark) -> Example | None:
             grouped = board_reading.get_board(read, slug, BoardQuery(top=3, page_size=3 * _CARDS))
             return Example(
                 flat=flat,
-                flat_card=deal(flat, benchmark.rules).cards[0],
-                cards=deal(grouped, benchmark.rules).cards[:_CARDS],
+                flat_card=build_cards(flat, benchmark.rules).cards[0],
+                cards=build_cards(grouped, benchmark.rules).cards[:_CARDS],
                 above=above,
                 below=below,
                 apart=[found.key for found in compared.differences if found.role.splits] or ["source"],

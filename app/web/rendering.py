@@ -17,7 +17,7 @@ from app.domain.figures import figure
 from app.domain.names import digest, spell
 from app.exporters import wording
 from app.schemas.boards.board import Selection
-from app.services.boards.notices import standing_caveats
+from app.services.boards.notices import fixed_caveats
 from app.web import words
 from app.web.cards import column, facts_of
 from app.web.links import Place, redirect
@@ -47,7 +47,7 @@ def _templates(root: str) -> Environment:
         style_version=digest("".join(sheet.read_text("utf-8") for sheet in sheets), 8),
         wording=wording,
         words=words,
-        standing_caveats=standing_caveats,
+        fixed_caveats=fixed_caveats,
         column=column,
         facts_of=facts_of,
         SELECTION=tuple(Selection.model_fields),

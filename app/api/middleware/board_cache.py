@@ -52,8 +52,8 @@ class BoardCache:
         # A signed-in reader's page has their name and forms on it.
         personal = scope["state"]["wants_html"] and SESSION_COOKIE in headers.get("cookie", "")
         public = not personal and not backend.config.private
-        if backend.config.cache_bytes and not personal and (stamp := await backend.stamps.of(board.group(1))):
-            answer = await self._kept(scope, receive, stamp, public=public)
+        if backend.config.cache_bytes and not personal and (revision := await backend.revisions.of(board.group(1))):
+            answer = await self._kept(scope, receive, revision, public=public)
         else:
             answer = await self._answer(scope, receive, public=public)
 
@@ -64,11 +64,11 @@ class BoardCache:
         await send({"type": "http.response.start", "status": answer.status, "headers": list(answer.headers)})
         return await send({"type": "http.response.body", "body": answer.body})
 
-    async def _kept(self, scope: Scope, receive: Receive, stamp: Hashable, *, public: bool) -> _Answer:
+    async def _kept(self, scope: Scope, receive: Receive, revision: Hashable, *, public: bool) -> _Answer:
         cache, headers, state = backend_of(scope).registry.cache, Headers(scope=scope), scope["state"]
         zipped = "gzip" in headers.get("accept-encoding", "")
         form = state["wants_html"], zipped, headers.get("accept") == "text/plain"
-        key = stamp, scope["scheme"], headers.get("host"), state["asked_path"], scope["query_string"], form
+        key = revision, scope["scheme"], headers.get("host"), state["asked_path"], scope["query_string"], form
         if not (kept := cache.get(key)):
             # After a write, one reader lays the board out and the others wait for that.
             async with self._making.setdefault(key, anyio.Lock()):

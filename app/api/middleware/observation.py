@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api import problems
 from app.api.logs import request_id
-from app.api.prometheus import Measurements
+from app.api.prometheus import RequestMetrics
 
 _GIVEN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"vary", b"Accept")]
@@ -19,9 +19,9 @@ _log = logging.getLogger("likewise")
 
 
 class Observation:
-    def __init__(self, app: ASGIApp, measurements: Measurements) -> None:
+    def __init__(self, app: ASGIApp, metrics: RequestMetrics) -> None:
         self.app = app
-        self.measurements = measurements
+        self.metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -54,7 +54,7 @@ class Observation:
                 )
         finally:
             seconds = time.perf_counter() - started
-            self.measurements.record(scope["method"], getattr(scope.get("route"), "path", "other"), status, seconds)
+            self.metrics.record(scope["method"], getattr(scope.get("route"), "path", "other"), status, seconds)
             # The query is left out: a careless client may put anything in it.
             fields = {
                 "method": scope["method"],

@@ -19,7 +19,7 @@ class Health(Output):
 @router.get("/health")
 async def get_health(db: Db) -> Health:
     """Readiness: the database answers. Otherwise a 503."""
-    await db.stamps.of("")
+    await db.revisions.of("")
     return Health()
 
 
@@ -30,5 +30,5 @@ async def get_liveness() -> Health:
 
 
 @router.get("/internal/metrics", include_in_schema=False)
-def get_measurements(request: Request) -> Response:
-    return Response(request.app.state.measurements.exposition(), media_type=CONTENT_TYPE_LATEST)
+def get_prometheus_metrics(request: Request) -> Response:
+    return Response(request.app.state.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)

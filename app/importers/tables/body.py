@@ -10,9 +10,9 @@ from app.importers.tables.grid import EMPTY, Content, Row
 from app.importers.tables.labels import describes_setup, is_summary
 from app.importers.tables.layout import Table, is_banner
 from app.schemas.imports.reports import Skipped
-from app.schemas.imports.table_options import Holds
+from app.schemas.imports.table_options import ColumnKind
 
-_NAMES = (Holds.METHOD, Holds.BENCHMARK, Holds.TASK, Holds.METRIC)
+_NAMES = (ColumnKind.METHOD, ColumnKind.BENCHMARK, ColumnKind.TASK, ColumnKind.METRIC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +69,8 @@ def result_rows(
     if table.grid.itemised:
         yield from rows
         return
-    placed = [c for c in columns if c.index < len(table.headers) and c.holds is not Holds.IGNORE]
-    telling = [c.index for c in columns if c.holds in (*_NAMES, Holds.SETTING) and c.tells_rows_apart]
+    placed = [c for c in columns if c.index < len(table.headers) and c.holds is not ColumnKind.IGNORE]
+    telling = [c.index for c in columns if c.holds in (*_NAMES, ColumnKind.SETTING) and c.tells_rows_apart]
     above: Row | None = None
     for row in rows:
         if label := _summary(row, placed):
@@ -88,7 +88,7 @@ def result_rows(
 
 
 def _summary(row: Row, columns: Sequence[Column]) -> str | None:
-    names = [row.cells[c.index].text for c in columns if c.holds in (Holds.METHOD, Holds.BENCHMARK)]
+    names = [row.cells[c.index].text for c in columns if c.holds in (ColumnKind.METHOD, ColumnKind.BENCHMARK)]
     label = next((text for text in names if not is_missing(text)), None)
     if label is None and names:
         label = next(iter(row.texts), "")
@@ -102,9 +102,9 @@ def _blanks(row: Row, above: Row, columns: Sequence[Column]) -> set[int]:
         if row.cells[column.index].text:
             break
         run.append(column)
-    if any(column.holds is Holds.METHOD for column in run) and any(
+    if any(column.holds is ColumnKind.METHOD for column in run) and any(
         row.cells[column.index].text for column in columns if column.spare_name
     ):
         return set()
-    carried = (*_NAMES, Holds.SETTING)
+    carried = (*_NAMES, ColumnKind.SETTING)
     return {c.index for c in run if c.holds in carried and above.cells[c.index].text}

@@ -14,11 +14,20 @@ from app.importers.shots import shots_in
 from app.importers.tables import headers
 from app.importers.tables.grid import Content
 from app.importers.tables.labels import split_shots
-from app.schemas.imports.table_options import Holds
+from app.schemas.imports.table_options import ColumnKind
 
 # The claim of a column that the user has mapped.
 CHOSEN = -1
-SPREADS = (Holds.STDERR, Holds.RUN_SD, Holds.PLUS_MINUS, Holds.LOW, Holds.HIGH, Holds.LEVEL, Holds.EXAMPLES, Holds.RUNS)
+SPREADS = (
+    ColumnKind.STDERR,
+    ColumnKind.RUN_SD,
+    ColumnKind.PLUS_MINUS,
+    ColumnKind.LOW,
+    ColumnKind.HIGH,
+    ColumnKind.LEVEL,
+    ColumnKind.EXAMPLES,
+    ColumnKind.RUNS,
+)
 DIRECTIONS = {
     **dict.fromkeys(("↑", "higher", "higher is better", "pos", "positive", "max", "maximize", "up"), Direction.HIGHER),
     **dict.fromkeys(("↓", "lower", "lower is better", "neg", "negative", "min", "minimize", "down"), Direction.LOWER),
@@ -39,7 +48,7 @@ class Column:
     index: int
     # Its labels, from the top row of the header down.
     tiers: tuple[str, ...]
-    holds: Holds
+    holds: ColumnKind
     # The key of a setting. None leaves its role to the vocabulary.
     key: str = ""
     role: Role | None = None
@@ -71,11 +80,14 @@ class Column:
     def as_setting(self, role: Role | None = None) -> "Column":
         role = role or (None if known_role(self.header) else headers.role_in_tables(self.header))
         return replace(
-            self, holds=Holds.SETTING, key=self.key or self.header.removesuffix(" (setting)") or self.title, role=role
+            self,
+            holds=ColumnKind.SETTING,
+            key=self.key or self.header.removesuffix(" (setting)") or self.title,
+            role=role,
         )
 
     def left_out(self, reason: str | None) -> "Column":
-        return replace(self, holds=Holds.IGNORE, reason=reason)
+        return replace(self, holds=ColumnKind.IGNORE, reason=reason)
 
 
 class Cells:
@@ -102,7 +114,7 @@ class Cells:
 
 
 def read_column(index: int, tiers: tuple[str, ...], cells: Cells) -> Column:
-    column = Column(index, tiers, Holds.VALUE)
+    column = Column(index, tiers, ColumnKind.VALUE)
     if not tiers:
         return _unnamed(column, cells)
     if _is_secret(column.header, cells):
@@ -111,15 +123,19 @@ def read_column(index: int, tiers: tuple[str, ...], cells: Cells) -> Column:
         return column.as_setting()
     # A group's title above `Model` does not change what the column holds.
     known = headers.known_header(column.header) or (None if cells.numeric else headers.known_header(tiers[-1]))
-    if known and _bears_out(column, known[0], cells):
-        ranks = "Ranks and row numbers are not stored." if known[0] is Holds.IGNORE else None
+    if known and _cells_fit_kind(column, known[0], cells):
+        ranks = "Ranks and row numbers are not stored." if known[0] is ColumnKind.IGNORE else None
         return replace(column, holds=known[0], claim=known[1], reason=ranks)
     if spread := headers.spread_in(column.header):
         return replace(column, holds=spread[0]) if _are_spreads(cells) else column.as_setting(Role.NOTE)
     if _is_setting(column.header, cells):
         return column.as_setting()
     measured = known_direction(column.header).sign and (cells.numbers or all(map(_MEASURED.fullmatch, cells.texts)))
-    return replace(column, claim=len(headers.NAMES[Holds.VALUE])) if cells.numeric or measured else _text(column, cells)
+    return (
+        replace(column, claim=len(headers.NAMES[ColumnKind.VALUE]))
+        if cells.numeric or measured
+        else _text(column, cells)
+    )
 
 
 def _is_secret(header: str, cells: Cells) -> bool:
@@ -132,9 +148,9 @@ def _unnamed(column: Column, cells: Cells) -> Column:
     if not cells.texts or cells.within(["±", "+/-"]):
         return column.left_out(None)
     if cells.within(["↑", "↓"]):
-        return replace(column, holds=Holds.DIRECTION)
+        return replace(column, holds=ColumnKind.DIRECTION)
     if all(text.startswith("±") for text in cells.texts):
-        return replace(column, holds=Holds.PLUS_MINUS)
+        return replace(column, holds=ColumnKind.PLUS_MINUS)
     if len(cells.numbers) == len(cells.texts):
         counting = column.index == 0 and cells.whole
         hint = f"It has no header. Give it one, or say what it holds with --column '{column.title}=KIND'."
@@ -142,25 +158,25 @@ def _unnamed(column: Column, cells: Cells) -> Column:
     return column.as_setting()
 
 
-def _bears_out(column: Column, holds: Holds, cells: Cells) -> bool:
+def _cells_fit_kind(column: Column, holds: ColumnKind, cells: Cells) -> bool:
     """A usual name can mean something else: `Code` and `Agent` also head columns of scores."""
     scores = cells.numeric and not cells.whole
     match holds:
-        case Holds.VALUE:
+        case ColumnKind.VALUE:
             return cells.numeric or bool(cells.numbers) or not cells.texts
-        case Holds.METRIC | Holds.CODE | Holds.SOURCE:
+        case ColumnKind.METRIC | ColumnKind.CODE | ColumnKind.SOURCE:
             return not cells.numeric
-        case Holds.METHOD | Holds.BENCHMARK:
+        case ColumnKind.METHOD | ColumnKind.BENCHMARK:
             sizes = all(text[-1].isalpha() for text in cells.numbers)
             numbered = cells.whole and not column.header.casefold().endswith("s")
             return bool(cells.texts) and (not cells.numeric or sizes or numbered or column.index == 0)
-        case Holds.PAPER:
+        case ColumnKind.PAPER:
             return not cells.numeric or all(re.fullmatch(r"[0-9]{4}\.[0-9]{4,5}", text) for text in cells.numbers)
-        case Holds.UNIT:
+        case ColumnKind.UNIT:
             return cells.within(list(UNITS))
-        case Holds.DIRECTION:
+        case ColumnKind.DIRECTION:
             return cells.within([*DIRECTIONS, *(FLAGS if "better" in column.header.casefold() else ())])
-        case Holds.IGNORE:
+        case ColumnKind.IGNORE:
             # The rank of an adapter is a setting.
             return column.index == 0 or (cells.whole and "1" in cells.texts)
         case _:
@@ -199,7 +215,7 @@ def _text(column: Column, cells: Cells) -> Column:
     name = headers.words(column.header)
     # `l1`, `l2` and `l3` are the levels of a taxonomy, which may list one result in several places.
     if headers.ends_with(column.header, headers.COMMENT_ENDINGS) or re.fullmatch("l[1-9]", name):
-        return replace(column, holds=Holds.COMMENT)
+        return replace(column, holds=ColumnKind.COMMENT)
     if known_role(column.header):
         return column.as_setting()
     reviewed = cells.within(_REVIEW_STATES) and not cells.within(["dev", "minimal", "official"])

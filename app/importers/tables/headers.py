@@ -4,32 +4,32 @@ import re
 from functools import lru_cache
 
 from app.domain.terms import Role
-from app.schemas.imports.table_options import Holds
+from app.schemas.imports.table_options import ColumnKind
 
 # Where several columns could name the same thing, the name that comes first here wins.
-NAMES: dict[Holds, tuple[str, ...]] = {
-    Holds.METHOD: (
+NAMES: dict[ColumnKind, tuple[str, ...]] = {
+    ColumnKind.METHOD: (
         "method", "model", "system", "approach", "agent", "llm", "modell", "modèle", "modelo", "模型", "model id",
         "submission", "model version", "name", "full name", "display name", "algorithm", "architecture", "network",
         "checkpoint", "baseline", "experiment", "run", "team",
     ),
-    Holds.BENCHMARK: ("benchmark", "dataset", "data set", "corpus", "test set", "eval", "task", "groups",
+    ColumnKind.BENCHMARK: ("benchmark", "dataset", "data set", "corpus", "test set", "eval", "task", "groups",
                       "leaderboard", "datensatz"),
-    Holds.METRIC: ("metric", "measure", "evaluation metric", "eval metric", "metrik"),
-    Holds.VALUE: ("value", "metric value", "result", "score", "mean", "wert"),
-    Holds.DATE: (
+    ColumnKind.METRIC: ("metric", "measure", "evaluation metric", "eval metric", "metrik"),
+    ColumnKind.VALUE: ("value", "metric value", "result", "score", "mean", "wert"),
+    ColumnKind.DATE: (
         "date", "evaluation date", "eval date", "run date", "test date", "submission date", "date added", "datum",
         "timestamp", "paper date", "publication date", "published", "year", "release date",
     ),
-    Holds.PAPER: (
+    ColumnKind.PAPER: (
         "paper", "paper title", "paper source", "paper url", "paper link", "paper id", "publication", "reference",
         "citation", "arxiv", "arxiv id",
     ),
-    Holds.CODE: ("code", "code url", "code link", "github", "repository", "repo"),
-    Holds.SOURCE: ("evaluator", "evaluated by", "reported by", "source", "source link", "source url"),
-    Holds.UNIT: ("unit",),
-    Holds.DIRECTION: ("direction", "polarity", "higher is better", "lower is better"),
-    Holds.IGNORE: ("rank", "ranking", "#", "no", "index", "position", "place"),
+    ColumnKind.CODE: ("code", "code url", "code link", "github", "repository", "repo"),
+    ColumnKind.SOURCE: ("evaluator", "evaluated by", "reported by", "source", "source link", "source url"),
+    ColumnKind.UNIT: ("unit",),
+    ColumnKind.DIRECTION: ("direction", "polarity", "higher is better", "lower is better"),
+    ColumnKind.IGNORE: ("rank", "ranking", "#", "no", "index", "position", "place"),
 }  # fmt: skip
 
 # Columns that describe a result and cannot change it, beside those that the vocabulary knows.
@@ -64,20 +64,21 @@ CATEGORIES = ("category", "capability", "area", "domain", "task type")
 
 # The phrase that marks a column as the uncertainty of another. The rest of the header names that other.
 _SPREADS = {
-    Holds.STDERR: r"std ?err(?:or)?|standard errors?|bootstrap std|se$|sem$",
-    Holds.RUN_SD: r"run sd|(?:std|sd) (?:over|across) (?:runs|seeds)",
-    Holds.LOW: r"(?:ci|conf) (?:low|lower|lo)|lower (?:ci|bound)|^lower$",
-    Holds.HIGH: r"(?:ci|conf) (?:high|upper|hi)|upper (?:ci|bound)|^upper$",
-    Holds.PLUS_MINUS: r"std(?: ?dev)?|stdev|standard deviation|sd$|±|plus minus|ci(?: ?95)?$|margin of error",
+    ColumnKind.STDERR: r"std ?err(?:or)?|standard errors?|bootstrap std|se$|sem$",
+    ColumnKind.RUN_SD: r"run sd|(?:std|sd) (?:over|across) (?:runs|seeds)",
+    ColumnKind.LOW: r"(?:ci|conf) (?:low|lower|lo)|lower (?:ci|bound)|^lower$",
+    ColumnKind.HIGH: r"(?:ci|conf) (?:high|upper|hi)|upper (?:ci|bound)|^upper$",
+    ColumnKind.PLUS_MINUS: r"std(?: ?dev)?|stdev|standard deviation|sd$|±|plus minus|ci(?: ?95)?$|margin of error",
 }
 # In a table with a row for each value, these describe that value.
 BESIDE_A_VALUE = {
-    "low": Holds.LOW, "high": Holds.HIGH, "level": Holds.LEVEL, "examples": Holds.EXAMPLES, "n": Holds.EXAMPLES,
-    "runs": Holds.RUNS,
+    "low": ColumnKind.LOW, "high": ColumnKind.HIGH, "level": ColumnKind.LEVEL,
+    "examples": ColumnKind.EXAMPLES, "n": ColumnKind.EXAMPLES,
+    "runs": ColumnKind.RUNS,
 }  # fmt: skip
 
 _KNOWN = {name: (holds, rank) for holds, names in NAMES.items() for rank, name in enumerate(names)}
-_NAMING = (Holds.METHOD, Holds.BENCHMARK, Holds.METRIC)
+_NAMING = (ColumnKind.METHOD, ColumnKind.BENCHMARK, ColumnKind.METRIC)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -88,7 +89,7 @@ def words(header: str) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def known_header(header: str) -> tuple[Holds, int] | None:
+def known_header(header: str) -> tuple[ColumnKind, int] | None:
     """What a column with this header usually holds, and how its claim ranks: the lowest wins."""
     name = words(header)
     bare = re.sub(" (?:name|names|label)$", "", name)
@@ -96,14 +97,14 @@ def known_header(header: str) -> tuple[Holds, int] | None:
         return found
     # `Model (params)` and `Method / Backbone` still name the method.
     first = _KNOWN.get(words(re.split(r"[(/\\]", header)[0]))
-    return first if first and first[0] in (*_NAMING, Holds.DATE, Holds.IGNORE) else None
+    return first if first and first[0] in (*_NAMING, ColumnKind.DATE, ColumnKind.IGNORE) else None
 
 
 def names_rows(header: str) -> bool:
     return (known := known_header(header)) is not None and known[0] in _NAMING
 
 
-def spread_in(header: str) -> tuple[Holds, str] | None:
+def spread_in(header: str) -> tuple[ColumnKind, str] | None:
     """The kind of uncertainty that a header names, and its other words."""
     for holds, pattern in _SPREADS.items():
         rest, found = re.subn(rf"(?<!\S)(?:{pattern})(?!\S)", "", words(header))

@@ -15,10 +15,10 @@ from app.importers.tables.labels import describes_setup, metric_label
 from app.importers.tables.layout import Table
 from app.importers.tables.spreads import with_spreads_attached
 from app.schemas.imports.reports import ImportOptions
-from app.schemas.imports.table_options import ColumnsAre, Holds
+from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 SECTION, SETUP, HEADING = "section", "setup", "heading"
-_WEAKER_THAN_MODEL = headers.NAMES[Holds.METHOD].index("model id")
+_WEAKER_THAN_MODEL = headers.NAMES[ColumnKind.METHOD].index("model id")
 
 
 class Plan:
@@ -29,8 +29,13 @@ class Plan:
         self._cells = [Cells([row.cells[index] for row in rows]) for index in range(self._width + 2)]
         self.columns = [read_column(index, tiers, self._cells[index]) for index, tiers in enumerate(table.headers)]
         self.columns += [
-            Column(self._width, (SECTION,), Holds.SETTING if self._cells[self._width].texts else Holds.IGNORE, SECTION),
-            Column(self._width + 1, (HEADING,), Holds.IGNORE),
+            Column(
+                self._width,
+                (SECTION,),
+                ColumnKind.SETTING if self._cells[self._width].texts else ColumnKind.IGNORE,
+                SECTION,
+            ),
+            Column(self._width + 1, (HEADING,), ColumnKind.IGNORE),
         ]
         self.chosen = {pair for pair in options.column if self._choose(pair)}
         self._settle_names()
@@ -41,7 +46,7 @@ class Plan:
         self._free_categories()
         self._free_metric_notes()
 
-    def holding(self, *kinds: Holds) -> list[Column]:
+    def holding(self, *kinds: ColumnKind) -> list[Column]:
         return [column for column in self.columns if column.holds in kinds]
 
     def texts(self, column: Column) -> set[str]:
@@ -51,7 +56,7 @@ class Plan:
     def has_numbers(self) -> bool:
         return any(
             self._cells[column.index].numeric or self._cells[column.index].numbers
-            for column in self.holding(Holds.VALUE)
+            for column in self.holding(ColumnKind.VALUE)
         )
 
     @property
@@ -60,12 +65,12 @@ class Plan:
         options, named = self._options, {column.holds for column in self.columns}
         if not self.has_numbers:
             return "The table has no column of numbers."
-        if not (options.method or Holds.METHOD in named or options.columns_are is ColumnsAre.METHODS):
+        if not (options.method or ColumnKind.METHOD in named or options.columns_are is ColumnsAre.METHODS):
             return (
                 "No column names the method. Give --method NAME, --column HEADER=method or, "
                 "if the columns are methods, --columns-are methods."
             )
-        if not (options.benchmark or Holds.BENCHMARK in named or options.columns_are is ColumnsAre.BENCHMARKS):
+        if not (options.benchmark or ColumnKind.BENCHMARK in named or options.columns_are is ColumnsAre.BENCHMARKS):
             headed = " --column heading=benchmark," if self._cells[-1].texts else ""
             return (
                 f"No column names the benchmark. Give --benchmark NAME,{headed} --column HEADER=benchmark or, "
@@ -89,39 +94,43 @@ class Plan:
             c for c in self.columns[self._width :] if fold(name) == c.header and self.texts(c)
         ]
         for column in found:
-            holds = Holds.VALUE if word == Holds.METRIC and self._cells[column.index].numeric else Holds(word)
+            holds = (
+                ColumnKind.VALUE
+                if word == ColumnKind.METRIC and self._cells[column.index].numeric
+                else ColumnKind(word)
+            )
             column = replace(column, holds=holds, claim=CHOSEN, role=None, reason="--column leaves it out.")
-            if holds in (Holds.SETTING, Holds.NOTE):
-                role = Role.NOTE if holds is Holds.NOTE else None
+            if holds in (ColumnKind.SETTING, ColumnKind.NOTE):
+                role = Role.NOTE if holds is ColumnKind.NOTE else None
                 column = replace(column.as_setting(), role=role)
             self._put(column)
         return bool(found)
 
-    def _losers(self, holds: Holds) -> list[Column]:
+    def _losers(self, holds: ColumnKind) -> list[Column]:
         """All but the best of the columns that claim one thing. The user may choose several."""
         claims = sorted(self.holding(holds), key=lambda column: column.claim)
         return [column for column in claims[1:] if column.claim != CHOSEN]
 
     def _settle_names(self) -> None:
         options = self._options
-        for column in self._losers(Holds.METHOD):
+        for column in self._losers(ColumnKind.METHOD):
             # Beside a method, a model is what the method was given.
             part = column.claim >= _WEAKER_THAN_MODEL and not headers.role_in_tables(column.header)
             spare = part and headers.ends_with(column.header, ("name", "model version", "model id"))
             self._put(replace(column.as_setting(Role.METHOD if part else None), spare_name=spare))
-        for column in self._losers(Holds.BENCHMARK):
-            is_task = headers.words(column.header).startswith("task") and not self.holding(Holds.TASK)
-            self._put(replace(column, holds=Holds.TASK) if is_task else column.as_setting())
-        for column in self._losers(Holds.METRIC):
+        for column in self._losers(ColumnKind.BENCHMARK):
+            is_task = headers.words(column.header).startswith("task") and not self.holding(ColumnKind.TASK)
+            self._put(replace(column, holds=ColumnKind.TASK) if is_task else column.as_setting())
+        for column in self._losers(ColumnKind.METRIC):
             self._put(column.as_setting())
-        for column in self._losers(Holds.DATE):
+        for column in self._losers(ColumnKind.DATE):
             self._put(column.as_setting(Role.NOTE))
-        self._had_benchmark = bool(self.holding(Holds.BENCHMARK))
+        self._had_benchmark = bool(self.holding(ColumnKind.BENCHMARK))
         if options.columns_are is ColumnsAre.METHODS:
-            for column in self.holding(Holds.METHOD):
+            for column in self.holding(ColumnKind.METHOD):
                 # The corner of such a table often says "Model" of the header beside it.
-                self._put(replace(column, holds=Holds.SETTING, key=column.title))
-        for column in self.holding(Holds.METHOD) if options.method else ():
+                self._put(replace(column, holds=ColumnKind.SETTING, key=column.title))
+        for column in self.holding(ColumnKind.METHOD) if options.method else ():
             if len(self.texts(column)) > 1:
                 raise Invalid.at(
                     message=f"--method would give one name to the methods of the column '{column.title}'. "
@@ -134,61 +143,65 @@ class Plan:
         by_method = options.columns_are is ColumnsAre.METHODS
         unplaced = [
             c
-            for c in self.holding(Holds.SETTING)
+            for c in self.holding(ColumnKind.SETTING)
             if c.index < self._width and c.claim != CHOSEN and c.role is None and self.texts(c)
         ]
         blank = [column for column in unplaced if not column.tiers]
         first = [c for c in unplaced if not self._cells[c.index].numeric and not self._placed_before(c)]
         # Of two unnamed columns, the first groups the rows and the second names them.
         label = max(blank, key=lambda column: len(self.texts(column)), default=None) or next(iter(first), None)
-        if not (by_method or options.method or self.holding(Holds.METHOD)):
-            if label and (not label.tiers or (self._has_scores() and not self.holding(Holds.BENCHMARK, Holds.METRIC))):
-                self._put(replace(label, holds=Holds.METHOD))
-        elif label and (by_method or (options.method and not label.tiers)) and not self.holding(Holds.BENCHMARK):
+        if not (by_method or options.method or self.holding(ColumnKind.METHOD)):
+            if label and (
+                not label.tiers or (self._has_scores() and not self.holding(ColumnKind.BENCHMARK, ColumnKind.METRIC))
+            ):
+                self._put(replace(label, holds=ColumnKind.METHOD))
+        elif label and (by_method or (options.method and not label.tiers)) and not self.holding(ColumnKind.BENCHMARK):
             if not options.benchmark and options.columns_are is not ColumnsAre.BENCHMARKS:
-                self._put(replace(label, holds=Holds.BENCHMARK))
-            elif not self.holding(Holds.METRIC):
-                self._put(replace(label, holds=Holds.METRIC))
-        for column in self.holding(Holds.BENCHMARK, Holds.TASK):
+                self._put(replace(label, holds=ColumnKind.BENCHMARK))
+            elif not self.holding(ColumnKind.METRIC):
+                self._put(replace(label, holds=ColumnKind.METRIC))
+        for column in self.holding(ColumnKind.BENCHMARK, ColumnKind.TASK):
             replaced = options.benchmark or (
-                options.task if column.holds is Holds.TASK else options.columns_are is ColumnsAre.BENCHMARKS
+                options.task if column.holds is ColumnKind.TASK else options.columns_are is ColumnsAre.BENCHMARKS
             )
             if (
                 replaced
                 and by_method
-                and column.holds is Holds.BENCHMARK
-                and not (options.metric or self.holding(Holds.METRIC))
+                and column.holds is ColumnKind.BENCHMARK
+                and not (options.metric or self.holding(ColumnKind.METRIC))
             ):
-                self._put(replace(column, holds=Holds.METRIC))
+                self._put(replace(column, holds=ColumnKind.METRIC))
             elif replaced and len({fold(text) for text in self.texts(column)}) > 1:
                 self._put(column.as_setting())
 
     def _placed_before(self, column: Column) -> bool:
-        return any(other.holds is not Holds.IGNORE for other in self.columns[: column.index])
+        return any(other.holds is not ColumnKind.IGNORE for other in self.columns[: column.index])
 
     def _has_scores(self) -> bool:
-        return any(known_direction(c.header).sign or not self._cells[c.index].whole for c in self.holding(Holds.VALUE))
+        return any(
+            known_direction(c.header).sign or not self._cells[c.index].whole for c in self.holding(ColumnKind.VALUE)
+        )
 
     def _settle_values(self) -> None:
         """Beside a metric's name and its value, other numbers describe the row unless they are known measures."""
-        values = sorted(self.holding(Holds.VALUE), key=lambda column: column.claim)
-        if not (self.holding(Holds.METRIC) and values and is_plain_value(values[0])):
+        values = sorted(self.holding(ColumnKind.VALUE), key=lambda column: column.claim)
+        if not (self.holding(ColumnKind.METRIC) and values and is_plain_value(values[0])):
             return
         for column in self.columns[: self._width]:
             holds = headers.BESIDE_A_VALUE.get(headers.words(column.header))
             if column.claim == CHOSEN or column is values[0] or not self._cells[column.index].numeric:
                 continue
-            if holds and (holds is not Holds.LEVEL or self.holding(Holds.LOW)):
+            if holds and (holds is not ColumnKind.LEVEL or self.holding(ColumnKind.LOW)):
                 self._put(replace(column, holds=holds))
-            elif column.holds is Holds.VALUE and known_direction(column.header) is Direction.UNKNOWN:
+            elif column.holds is ColumnKind.VALUE and known_direction(column.header) is Direction.UNKNOWN:
                 self._put(column.as_setting(None if self._cells[column.index].whole else Role.NOTE))
 
     def _settle_groupings(self) -> None:
         """Sections and unnamed columns usually sort methods into families, which is no reason to rank them apart."""
         groupings = [
-            c for c in self.holding(Holds.SETTING) if c.claim != CHOSEN and (not c.tiers or c.index == self._width)
+            c for c in self.holding(ColumnKind.SETTING) if c.claim != CHOSEN and (not c.tiers or c.index == self._width)
         ]
-        naming = [c.index for c in self.holding(Holds.METHOD, Holds.BENCHMARK, Holds.METRIC)]
+        naming = [c.index for c in self.holding(ColumnKind.METHOD, ColumnKind.BENCHMARK, ColumnKind.METRIC)]
         for count, column in enumerate(groupings, start=1):
             under: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
             for row in self._rows:
@@ -203,8 +216,8 @@ class Plan:
 
     def _free_categories(self) -> None:
         """A category that several benchmarks fall under says nothing of any one result."""
-        for benchmark in self.holding(Holds.BENCHMARK)[:1]:
-            for column in self.holding(Holds.SETTING):
+        for benchmark in self.holding(ColumnKind.BENCHMARK)[:1]:
+            for column in self.holding(ColumnKind.SETTING):
                 named = column.claim != CHOSEN and headers.words(column.header) in headers.CATEGORIES
                 if named and len(self.texts(column)) < len(self.texts(benchmark)) == len(
                     self._pairs(benchmark, column)
@@ -213,15 +226,15 @@ class Plan:
 
     def _free_metric_notes(self) -> None:
         """A note that only says more of the metric, such as its address, must not part one result's values."""
-        for metric in self.holding(Holds.METRIC)[:1]:
-            for column in self.holding(Holds.SETTING):
+        for metric in self.holding(ColumnKind.METRIC)[:1]:
+            for column in self.holding(ColumnKind.SETTING):
                 pairs = self._pairs(metric, column)
                 paired = 1 < len(self.texts(column)) == len(self.texts(metric)) == len(pairs) < len(self._rows)
                 if paired and not column.tells_rows_apart:
-                    self._put(replace(column, holds=Holds.COMMENT))
+                    self._put(replace(column, holds=ColumnKind.COMMENT))
 
 
 def is_plain_value(column: Column) -> bool:
     """Its header says that it holds the values, and not which."""
     known = headers.known_header(metric_label(column.header).name)
-    return not column.tiers or (known is not None and known[0] is Holds.VALUE)
+    return not column.tiers or (known is not None and known[0] is ColumnKind.VALUE)

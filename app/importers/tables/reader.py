@@ -24,7 +24,7 @@ from app.importers.tables.targets import Target, stated_above
 from app.importers.tables.values import Values, written_numbers
 from app.schemas.base import Notice
 from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
-from app.schemas.imports.table_options import ColumnsAre, Holds
+from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 # A heading that names a family of methods, or nothing, and so leaves the subject to the heading above it.
 _GENERIC = re.compile(r"(?:.* )?(?:models|methods|systems|approaches|baselines)|results?|leaderboard|evaluation")
@@ -115,9 +115,9 @@ def _read(one: _Planned, options: ImportOptions, mark: str | None, filled: list[
     results = Results(table, plan, Values(plan, one.body.rows, options, mark), options)
     targets = {target.column.index: target for target in results.targets}
     for column in plan.columns:
-        if plan.texts(column) and column.holds is Holds.IGNORE and column.reason:
+        if plan.texts(column) and column.holds is ColumnKind.IGNORE and column.reason:
             yield Skipped(where=place(table.where, column), reason=column.reason)
-        if column.holds is not Holds.IGNORE or column.reason:
+        if column.holds is not ColumnKind.IGNORE or column.reason:
             reading = _reading(column, targets.get(column.index), plan) if plan.texts(column) else "empty"
             yield ColumnReading(table=one.name, column=column.title, read_as=reading)
     for setting in stated_above(table):
@@ -142,7 +142,9 @@ def _reading(column: Column, target: Target | None, plan: Plan) -> str:
         return f"metric '{target.metric.name}'" if target.metric.name else "values"
     if column.of is not None:
         return f"{column.holds} of '{plan.columns[column.of].title}'"
-    if column.holds is Holds.SETTING:
+    if column.holds is ColumnKind.SETTING:
         named = f" '{column.key}'" if column.key != column.title else ""
         return f"setting{named} ({column.role or known_role(column.key) or Role.CONDITION})"
-    return {Holds.IGNORE: "left out", Holds.METRIC: "name of the metric"}.get(column.holds, column.holds.value)
+    return {ColumnKind.IGNORE: "left out", ColumnKind.METRIC: "name of the metric"}.get(
+        column.holds, column.holds.value
+    )

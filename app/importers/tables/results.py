@@ -30,7 +30,7 @@ from app.importers.tables.targets import Target, stated_above, target_of
 from app.importers.tables.values import Values
 from app.schemas.base import Notice
 from app.schemas.imports.reports import ImportOptions, Skipped
-from app.schemas.imports.table_options import ColumnsAre, Holds
+from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 _UNNAMED_METRIC = "Value"
 _SIZE = re.compile(r"\b(?:params|parameters|g?flops|model size|context length)\b", re.IGNORECASE)
@@ -41,11 +41,11 @@ class Results:
         self._table, self._values, self._options = table, values, options
         self._subjects = Subjects(plan, values)
         self._above = stated_above(table)
-        self._of = {holds: plan.holding(holds) for holds in Holds}
+        self._of = {holds: plan.holding(holds) for holds in ColumnKind}
         self._spreads: defaultdict[int | None, list[Column]] = defaultdict(list)
         for column in plan.holding(*SPREADS):
             self._spreads[column.of].append(column)
-        self.targets = [target_of(column, options) for column in self._of[Holds.VALUE]]
+        self.targets = [target_of(column, options) for column in self._of[ColumnKind.VALUE]]
         self._long = any(not target.metric.name for target in self.targets)
         self._gathered = Gathering()
         self._skipped: list[Skipped] = []
@@ -61,7 +61,7 @@ class Results:
                 yield reading
 
     def _may_have_gaps(self, finding: Finding) -> bool:
-        if self._of[Holds.METRIC]:
+        if self._of[ColumnKind.METRIC]:
             return True
         return self._options.columns_are is ColumnsAre.METRICS and len(finding.measures) < len(self.targets)
 
@@ -87,7 +87,7 @@ class Results:
             self._row(row)
             yield from self._skipped
             self._skipped = []
-            if not self._of[Holds.METRIC]:
+            if not self._of[ColumnKind.METRIC]:
                 yield from self._gathered.release()
         yield from self._gathered.release()
         for metric in dict.fromkeys(metric for (_, metric), signs in self._percent.items() if len(signs) > 1):
@@ -148,7 +148,7 @@ class Results:
 
     def _listed_metric(self, row: Row, subject: Finding) -> tuple[Finding, MetricLabel]:
         """Model cards give the shots with the metric, or in its place: `5-shot, top-1`."""
-        text = text_of(row, self._of[Holds.METRIC]) or ""
+        text = text_of(row, self._of[ColumnKind.METRIC]) or ""
         name, shots = split_shots(text)
         if shots is None or any(canonical_key(setting.key) == "shots" for setting in subject.settings):
             return subject, metric_label(text)
@@ -187,7 +187,7 @@ class Results:
         # Beside the column of values, another column of numbers is a metric by itself.
         labels = [own] if target.shared or (own.name and self._long) else [listed, own, implied]
         name = " ".join(label.name for label in labels[:2] if label.name) or labels[-1].name or self._options.metric
-        if not name and self._of[Holds.METRIC]:
+        if not name and self._of[ColumnKind.METRIC]:
             reason = f"{quoted(row.cells[column.index].text)} has no metric in its row. Name one with --metric."
             self._skip(place(where, column), reason)
             return None
@@ -197,12 +197,12 @@ class Results:
         unit = cell.unit or next(filter(None, (label.unit for label in labels)), None)
         direction = next(filter(None, (label.direction for label in labels)), None)
         if len(labels) > 1 and is_score(own.name):
-            unit = unit or UNITS.get((text_of(row, self._of[Holds.UNIT]) or "").casefold())
+            unit = unit or UNITS.get((text_of(row, self._of[ColumnKind.UNIT]) or "").casefold())
             direction = self._direction(row) or direction
         return Measure(name, cell.value, unit, direction, self._uncertainty(where, row, column, cell))
 
     def _direction(self, row: Row) -> Direction | None:
-        for column in self._of[Holds.DIRECTION]:
+        for column in self._of[ColumnKind.DIRECTION]:
             text = row.cells[column.index].text.casefold()
             if text in FLAGS:
                 return Direction.HIGHER if FLAGS[text] != ("lower" in headers.words(column.header)) else Direction.LOWER

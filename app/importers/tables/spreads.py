@@ -9,19 +9,19 @@ from app.domain.terms import Role
 from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, SPREADS, Cells, Column
 from app.importers.tables.labels import metric_label
-from app.schemas.imports.table_options import Holds
+from app.schemas.imports.table_options import ColumnKind
 
 _DEVIATION = re.compile(r"\b(?:std|stdev|stddev|sd|deviation)\b")
 
 
 def with_spreads_attached(columns: Sequence[Column], cells: Sequence[Cells]) -> list[Column]:
     """Each goes to the column that its header names, else to the score just before it, else to the first score."""
-    values = [column for column in columns if column.holds is Holds.VALUE]
+    values = [column for column in columns if column.holds is ColumnKind.VALUE]
     by_name = {headers.words(metric_label(column.header).name): column for column in values}
     scores = [column for column in values if is_score(column.header)] or values
     # Only a count of runs beside it says what a deviation is over.
     counted = any(headers.words(column.header) in headers.RUN_COUNTS for column in columns)
-    taken: set[tuple[int, Holds]] = set()
+    taken: set[tuple[int, ColumnKind]] = set()
     attached: list[Column] = []
     before: Column | None = None
     for column in columns:
@@ -31,18 +31,18 @@ def with_spreads_attached(columns: Sequence[Column], cells: Sequence[Cells]) -> 
             and column.claim != CHOSEN
             and cells[column.index - 1].within(["±", "+/-"])
         ):
-            column = replace(column, holds=Holds.PLUS_MINUS)
+            column = replace(column, holds=ColumnKind.PLUS_MINUS)
         if column.holds in SPREADS and values:
             rest = (headers.spread_in(column.header) or (None, ""))[1]
             owner = by_name.get(rest) or by_name.get(f"{rest} mean") or by_name.get(f"mean {rest}")
-            beside = before and before.holds is Holds.VALUE and (is_score(before.header) or not column.tiers)
+            beside = before and before.holds is ColumnKind.VALUE and (is_score(before.header) or not column.tiers)
             owner = owner or (before if beside else None) or scores[0]
-            if counted and column.holds is Holds.PLUS_MINUS and _DEVIATION.search(headers.words(column.header)):
-                column = replace(column, holds=Holds.RUN_SD)
+            if counted and column.holds is ColumnKind.PLUS_MINUS and _DEVIATION.search(headers.words(column.header)):
+                column = replace(column, holds=ColumnKind.RUN_SD)
             claim = (owner.index, column.holds)
             column = column.as_setting(Role.NOTE) if claim in taken else replace(column, of=owner.index)
             taken.add(claim)
-        elif column.holds is not Holds.IGNORE:
+        elif column.holds is not ColumnKind.IGNORE:
             before = column
         attached.append(column)
     return attached

@@ -17,7 +17,7 @@ from app.importers.tables.labels import split_shots
 from app.importers.tables.plan import Plan
 from app.importers.tools.arguments import hashed
 from app.schemas.imports.reports import ImportOptions
-from app.schemas.imports.table_options import Holds
+from app.schemas.imports.table_options import ColumnKind
 
 _MARKS = {"point": ".", "comma": ","}
 _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]{1,15})?(?:[eE]-?[0-9]{1,2})?")
@@ -29,7 +29,7 @@ _LONG_PROMPT = 200
 
 def written_numbers(plan: Plan, rows: Sequence[Row], columns: Iterable[Column] | None = None) -> set[str]:
     """The numbers that people typed, and that may therefore show a decimal mark."""
-    chosen = plan.holding(Holds.VALUE, *SPREADS) if columns is None else columns
+    chosen = plan.holding(ColumnKind.VALUE, *SPREADS) if columns is None else columns
     return {bare_spread(cell.text) for c in chosen for row in rows if not (cell := row.cells[c.index]).exact}
 
 
@@ -39,9 +39,9 @@ class Values:
         self._file_mark = given or file_mark
         self._marks = {
             column.index: given or decimal_mark(written_numbers(plan, rows, [column])) or file_mark
-            for column in plan.holding(Holds.VALUE, *SPREADS)
+            for column in plan.holding(ColumnKind.VALUE, *SPREADS)
         }
-        dates = (text for column in plan.columns if column.holds is Holds.DATE for text in plan.texts(column))
+        dates = (text for column in plan.columns if column.holds is ColumnKind.DATE for text in plan.texts(column))
         self._order = options.date_order or date_order(dates)
 
     def number(self, column: Column, content: Content) -> Cell | Unreadable | None:

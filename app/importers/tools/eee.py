@@ -17,7 +17,7 @@ from app.importers.tools.eee_record import Entry, Evaluation, known
 from app.importers.tools.eee_scores import measure_of
 from app.importers.tools.shapes import listed, part
 from app.importers.tools.values import Values, number_of
-from app.schemas.imports.embedded import CARRIED_KEY, Carried
+from app.schemas.imports.embedded import EMBEDDED_KEY, EmbeddedRecord
 from app.schemas.imports.reports import ImportOptions, Skipped
 from app.schemas.parsing import parse_json
 from app.schemas.results.result import ResultIn
@@ -58,7 +58,7 @@ def _record(where: str, raw: Any, options: ImportOptions) -> Iterator[Reading]:
             yield entry
         else:
             entries[place] = entry
-    carried = record.source_metadata.additional_details.get(CARRIED_KEY)
+    carried = record.source_metadata.additional_details.get(EMBEDDED_KEY)
     if (
         isinstance(carried, str)
         and len(entries) == 1
@@ -71,7 +71,7 @@ def _record(where: str, raw: Any, options: ImportOptions) -> Iterator[Reading]:
 
 def _our_own(where: str, text: str, record: Evaluation, entry: Entry) -> Iterator[Reading]:
     """A record that Likewise exported comes back whole. Its standard fields still decide the method and the score."""
-    carried = part(Carried, parse_json(text), where)
+    carried = part(EmbeddedRecord, parse_json(text), where)
     score, metric = number_of(entry.score_details.score), entry.metric_config.metric_name
     if isinstance(carried, Skipped) or score is None:
         yield carried if isinstance(carried, Skipped) else Skipped(where=where, reason="The score is not a number.")

@@ -166,8 +166,8 @@ class Benchmark(BenchmarkSummary):
     links: Links = Links()
     owner: str
 
-    def but(self, **changes: Any) -> Self:
-        copy = super().but(**changes)
+    def replace(self, **changes: Any) -> Self:
+        copy = super().replace(**changes)
         # A copy carries over what was cached from the old fields.
         for cached in ("rules", "metrics_by_name", "adjustments"):
             copy.__dict__.pop(cached, None)

@@ -5,10 +5,10 @@ from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
 from app.schemas.results.result import ResultIn
 
-CARRIED_KEY = "likewise"
+EMBEDDED_KEY = "likewise"
 
 
-class Carried(Input):
+class EmbeddedRecord(Input):
     benchmark: BenchmarkIn
     result: ResultIn
     papers: list[PaperIn] = []

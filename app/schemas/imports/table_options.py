@@ -20,7 +20,7 @@ class ColumnsAre(StrEnum):
     METHODS = "methods"
 
 
-class Holds(StrEnum):
+class ColumnKind(StrEnum):
     """What the cells of a column are."""
 
     METHOD = "method"
@@ -50,8 +50,8 @@ class Holds(StrEnum):
 
 def _mapping(text: str) -> str:
     header, _, word = (part.strip() for part in text.rpartition("="))
-    if not header or word.lower() not in list(Holds):
-        raise ValueError(f"must be Header=one of {', '.join(Holds)}")
+    if not header or word.lower() not in list(ColumnKind):
+        raise ValueError(f"must be Header=one of {', '.join(ColumnKind)}")
     return f"{header}={word.lower()}"
 
 

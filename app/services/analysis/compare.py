@@ -17,7 +17,7 @@ from app.schemas.runs.run import PairedTest, RunComparison
 from app.services import benchmarks
 from app.services.analysis.run_comparison import compare_runs
 from app.services.boards import grouping, notices
-from app.services.boards.grouping import Field
+from app.services.boards.grouping import BoardResults
 from app.services.registry import Read
 from app.services.results import result_reading
 
@@ -25,11 +25,11 @@ from app.services.results import result_reading
 def compare(read: Read, query: CompareQuery) -> Comparison:
     a, b = result_reading.get_result(read, query.a), result_reading.get_result(read, query.b)
     benchmark = benchmarks.get(read, a.benchmark)
-    field = grouping.field_of(benchmark, [a.model_dump_json(), b.model_dump_json()])
-    first, second = field.members
+    board = grouping.from_documents(benchmark, [a.model_dump_json(), b.model_dump_json()])
+    first, second = board.members
     differences = [
-        Difference(key=field.label(key), role=role, a=one, b=other)
-        for key, role, one, other in field.differences(first, second)
+        Difference(key=board.label(key), role=role, a=one, b=other)
+        for key, role, one, other in board.differences(first, second)
     ]
     metric = _metric(benchmark, a, b, query.metric) if a.benchmark == b.benchmark else None
     runs = compare_runs(read, a, b, metric.name) if metric else None
@@ -46,15 +46,17 @@ def compare(read: Read, query: CompareQuery) -> Comparison:
         metric=metric,
         a=a,
         b=b,
-        caveats=[*_off_the_board(a, b), *notices.standing_caveats(benchmark)],
+        caveats=[*_off_the_board(a, b), *notices.fixed_caveats(benchmark)],
     )
     if metric is None:
-        return answer.but(explanation=f"They are results of different benchmarks, '{a.benchmark}' and '{b.benchmark}'.")
-    if obstacle := _obstacle(field, metric):
+        return answer.replace(
+            explanation=f"They are results of different benchmarks, '{a.benchmark}' and '{b.benchmark}'."
+        )
+    if obstacle := _obstacle(board, metric):
         # On the same responses the test measures the grading. On others it would rank what cannot be ranked.
-        runs = runs.but(paired=None) if runs and not runs.identical_responses else runs
-        return answer.but(explanation=f"{changed} {obstacle}", runs=runs)
-    return _measured(answer, field, metric)
+        runs = runs.replace(paired=None) if runs and not runs.identical_responses else runs
+        return answer.replace(explanation=f"{changed} {obstacle}", runs=runs)
+    return _measured(answer, board, metric)
 
 
 def _metric(benchmark: Benchmark, a: Result, b: Result, name: str | None) -> Metric:
@@ -85,15 +87,15 @@ def _regraded(runs: RunComparison, differences: Sequence[Difference]) -> str:
     return f"The responses are identical, so only the measurement changed{keys and f' ({keys})'}. {flipped} flipped."
 
 
-def _obstacle(field: Field, metric: Metric) -> str | None:
-    if lacking := [entry.id for entry, _ in field.members if metric.name not in entry.values]:
+def _obstacle(board: BoardResults, metric: Metric) -> str | None:
+    if lacking := [entry.id for entry, _ in board.members if metric.name not in entry.values]:
         return f"They cannot be compared: there is no value of '{metric.name}' for {listing(dict.fromkeys(lacking))}."
-    if len({field.default.key_of(member) for member in field.members}) == 1:
+    if len({board.default.key_of(member) for member in board.members}) == 1:
         return None
-    ours, theirs = (member.settings for member in field.members)
-    if keys := [key for key in kept_apart_by(field.members, field.default) if ours.get(key) != theirs.get(key)]:
-        return f"They cannot be ranked against each other, because they differ in {listing(map(field.label, keys))}."
-    missing = [name for key, name in field.benchmark.rules.required.items() if _lacked(field.members, key)]
+    ours, theirs = (member.settings for member in board.members)
+    if keys := [key for key in kept_apart_by(board.members, board.default) if ours.get(key) != theirs.get(key)]:
+        return f"They cannot be ranked against each other, because they differ in {listing(map(board.label, keys))}."
+    missing = [name for key, name in board.benchmark.rules.required.items() if _lacked(board.members, key)]
     return f"They cannot be ranked against each other: their sources differ, and {listing(missing)} is not recorded."
 
 
@@ -101,15 +103,15 @@ def _lacked(members: Sequence[Member], key: str) -> bool:
     return any(key not in member.settings for member in members)
 
 
-def _measured(answer: Comparison, field: Field, metric: Metric) -> Comparison:
-    a, b = ((entry.values[metric.name], entry.uncertainty.get(metric.name)) for entry, _ in field.members)
-    delta, label = difference(a[0], b[0]), trust(field.members, field.default)
+def _measured(answer: Comparison, board: BoardResults, metric: Metric) -> Comparison:
+    a, b = ((entry.values[metric.name], entry.uncertainty.get(metric.name)) for entry, _ in board.members)
+    delta, label = difference(a[0], b[0]), trust(board.members, board.default)
     paired = answer.runs.paired if answer.runs and answer.runs.same_examples else None
     separated = _by_pairs(paired) if paired else separate(a, b)
     sentences = [answer.explanation, _TRUST[label], _gap(answer.a.method, metric, delta)]
     if separated is None:
         sentences.append("They carry no common kind of uncertainty, so nothing says whether that is more than noise.")
-    return answer.but(
+    return answer.replace(
         verdict=Verdict.UNVERIFIED if label is Comparability.UNVERIFIED else Verdict.COMPARABLE,
         delta=delta,
         separation=separated and Separation(**asdict(separated)),

@@ -26,7 +26,7 @@ from app.schemas.boards.board import Selection
 from app.schemas.catalog.search import Kind
 from app.services import benchmarks, names
 from app.services.boards import grouping, notices
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Read
 
 # How many of each method's groups, largest first, are searched for the two nearest.
@@ -38,75 +38,77 @@ _UNEVEN = Notice(
 
 
 @dataclass(frozen=True, slots=True)
-class _Draw:
+class _Contest:
     """Who meets whom."""
 
-    layout: Layout
+    grouped: GroupedBoard
     meetings: Sequence[tuple[Group, Mapping[Contestant, Sequence[Member]]]]
     # The result that lends each contestant its spellings: the one with the lowest id.
-    speakers: Mapping[Contestant, Member]
+    representatives: Mapping[Contestant, Member]
 
     def variant(self, contestant: Contestant) -> Variant:
-        member = self.speakers[contestant]
+        member = self.representatives[contestant]
         return Variant(
             method=member.entry.method,
             method_slug=contestant.method_slug,
             variant=contestant.variant,
-            settings=self.layout.field.shown(member, dict(contestant.settings)),
+            settings=self.grouped.board.shown(member, dict(contestant.settings)),
         )
 
 
-def _draw(read: Read, slug: str, selection: Selection, top: int | None = None) -> _Draw:
-    layout = grouping.lay_out(read, grouping.load(read, benchmarks.get(read, slug)), selection)
-    field = layout.field
-    method_keys = {key for key in field.labels if field.benchmark.rules.role(key)[0] is Role.METHOD}
-    entered = [_first(layout, group, top) if top else group for group in layout.groups]
-    held = contests.contestants_of(entered, method_keys, field.default)
-    speakers: dict[Contestant, Member] = {}
+def _contest(read: Read, slug: str, selection: Selection, top: int | None = None) -> _Contest:
+    grouped = grouping.group_results(read, grouping.load(read, benchmarks.get(read, slug)), selection)
+    board = grouped.board
+    method_keys = {key for key in board.labels if board.benchmark.rules.role(key)[0] is Role.METHOD}
+    entered = [_first(grouped, group, top) if top else group for group in grouped.groups]
+    held = contests.contestants_of(entered, method_keys, board.default)
+    representatives: dict[Contestant, Member] = {}
     for contestant, repeats in (item for one in held for item in one.items()):
-        speakers[contestant] = min([*repeats, speakers.get(contestant, repeats[0])], key=lambda m: m.entry.id)
-    return _Draw(layout, list(zip(layout.groups, held, strict=True)), speakers)
+        representatives[contestant] = min(
+            [*repeats, representatives.get(contestant, repeats[0])], key=lambda m: m.entry.id
+        )
+    return _Contest(grouped, list(zip(grouped.groups, held, strict=True)), representatives)
 
 
-def _first(layout: Layout, group: Group, top: int) -> Group:
-    kept = {entry.id for _, entry in layout.ranked(group)[:top]}
+def _first(grouped: GroupedBoard, group: Group, top: int) -> Group:
+    kept = {entry.id for _, entry in grouped.ranked(group)[:top]}
     return replace(group, members=[member for member in group.members if member.entry.id in kept])
 
 
 def head_to_head(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:
-    draw = _draw(read, slug, query, query.top)
-    of_a, of_b = _variants(read, draw, query.a), _variants(read, draw, query.b)
+    contest = _contest(read, slug, query, query.top)
+    of_a, of_b = _variants(read, contest, query.a), _variants(read, contest, query.b)
     a, b = _picked(of_a, query.a_variant, "a_variant"), _picked(of_b, query.b_variant, "b_variant")
     if a and a == b:
         raise Invalid.at("query", "b", message="is the same contestant as a")
-    pairs = _pairs(draw, a, b) if a and b else []
+    pairs = _pairs(contest, a, b) if a and b else []
     deltas = [pair.delta for pair in pairs]
-    tally = contests.tally(deltas, draw.layout.metric.direction.sign)
+    tally = contests.tally(deltas, contest.grouped.metric.direction.sign)
     shown = pairs[query.offset :][: query.page_size]
     answer = HeadToHead(
-        **notices.about(draw.layout, query),
+        **notices.about(contest.grouped, query),
         **tally._asdict(),
         pairs=shown,
         mean_delta=contests.mean(deltas),
         sign_test_p=contests.sign_test(tally.wins, tally.losses),
         explanation="",
-        a=a and draw.variant(a),
-        b=b and draw.variant(b),
-        a_variants=[draw.variant(contestant) for contestant in of_a],
-        b_variants=[draw.variant(contestant) for contestant in of_b],
-        in_the_way=_in_the_way(draw, a, b) if a and b and not pairs else [],
+        a=a and contest.variant(a),
+        b=b and contest.variant(b),
+        a_variants=[contest.variant(contestant) for contestant in of_a],
+        b_variants=[contest.variant(contestant) for contestant in of_b],
+        in_the_way=_in_the_way(contest, a, b) if a and b and not pairs else [],
         page=query.of(len(shown), len(pairs)),
     )
-    return answer.but(explanation=_explain(answer, query))
+    return answer.replace(explanation=_explain(answer, query))
 
 
-def _variants(read: Read, draw: _Draw, name: str) -> list[Contestant]:
-    entries = [member.entry for member in draw.layout.field.members]
+def _variants(read: Read, contest: _Contest, name: str) -> list[Contestant]:
+    entries = [member.entry for member in contest.grouped.board.members]
     slug = names.filter_slug(read, Kind.METHOD, name)
     if all(entry.method_slug != slug for entry in entries):
         known = listing(sorted({entry.method for entry in entries}, key=lambda method: natural(fold(method))))
         raise NotFound(f"This board has no result of '{name}'. Its methods: {known}.", code="unknown_method")
-    own = (contestant for contestant in draw.speakers if contestant.method_slug == slug)
+    own = (contestant for contestant in contest.representatives if contestant.method_slug == slug)
     return sorted(own, key=lambda contestant: natural(repr(contestant.settings)))
 
 
@@ -118,14 +120,14 @@ def _picked(variants: Sequence[Contestant], wanted: str | None, parameter: str) 
     raise Invalid.at("query", parameter, message=f"is not one of {listing(c.variant for c in variants)}")
 
 
-def _pairs(draw: _Draw, a: Contestant, b: Contestant) -> list[Pair]:
+def _pairs(contest: _Contest, a: Contestant, b: Contestant) -> list[Pair]:
     pairs = []
-    for group, held in draw.meetings:
+    for group, held in contest.meetings:
         if a in held and b in held:
-            first, second = (contests.median(held[side], draw.layout.metric.name) for side in (a, b))
+            first, second = (contests.median(held[side], contest.grouped.metric.name) for side in (a, b))
             pairs.append(
                 Pair(
-                    **dict(draw.layout.summary(group)),
+                    **dict(contest.grouped.summary(group)),
                     a=first,
                     b=second,
                     delta=difference(first, second),
@@ -136,10 +138,10 @@ def _pairs(draw: _Draw, a: Contestant, b: Contestant) -> list[Pair]:
     return pairs
 
 
-def _in_the_way(draw: _Draw, a: Contestant, b: Contestant) -> list[str]:
-    sides = ([held[side][0] for _, held in draw.meetings if side in held][:_SEARCHED] for side in (a, b))
-    nearest = min((kept_apart_by(pair, draw.layout.split) for pair in product(*sides)), key=len)
-    return [draw.layout.field.label(key) for key in nearest]
+def _in_the_way(contest: _Contest, a: Contestant, b: Contestant) -> list[str]:
+    sides = ([held[side][0] for _, held in contest.meetings if side in held][:_SEARCHED] for side in (a, b))
+    nearest = min((kept_apart_by(pair, contest.grouped.split) for pair in product(*sides)), key=len)
+    return [contest.grouped.board.label(key) for key in nearest]
 
 
 def _explain(answer: HeadToHead, query: HeadToHeadQuery) -> str:
@@ -163,18 +165,18 @@ def _explain(answer: HeadToHead, query: HeadToHeadQuery) -> str:
 
 
 def standings(read: Read, slug: str, query: StandingsQuery) -> Standings:
-    draw = _draw(read, slug, query)
-    metric = draw.layout.metric
+    contest = _contest(read, slug, query)
+    metric = contest.grouped.metric
     met: defaultdict[Contestant, list[Tally]] = defaultdict(list)
-    for _, held in draw.meetings:
+    for _, held in contest.meetings:
         values = [contests.median(repeats, metric.name) for repeats in held.values()]
         for contestant, tally in zip(held, contests.round_robin(values, metric.direction.sign), strict=True):
             met[contestant] += [tally] if len(held) > 1 else []
     totals = {contestant: Tally(*map(sum, zip((0, 0, 0), *met[contestant], strict=True))) for contestant in met}
     ordered = sorted(totals, key=lambda contestant: (-totals[contestant].wins, totals[contestant].losses, contestant))
     items = [
-        Standing(**dict(draw.variant(contestant)), **totals[contestant]._asdict(), groups=len(met[contestant]))
+        Standing(**dict(contest.variant(contestant)), **totals[contestant]._asdict(), groups=len(met[contestant]))
         for contestant in ordered[query.offset :][: query.page_size]
     ]
-    answer = Standings(**notices.about(draw.layout, query), items=items, page=query.of(len(items), len(ordered)))
-    return answer.but(caveats=[_UNEVEN, *answer.caveats]) if len(draw.meetings) > 1 else answer
+    answer = Standings(**notices.about(contest.grouped, query), items=items, page=query.of(len(items), len(ordered)))
+    return answer.replace(caveats=[_UNEVEN, *answer.caveats]) if len(contest.meetings) > 1 else answer

@@ -11,7 +11,7 @@ from app.schemas.base import Notice
 from app.schemas.catalog.metrics import Metric
 from app.services import benchmarks
 from app.services.boards import grouping, notices
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Read
 
 
@@ -21,17 +21,17 @@ def frontier(read: Read, slug: str, query: FrontierQuery) -> Frontier:
     if against is benchmark.metric(query.metric):
         raise Invalid.at("query", "against", message=f"must be another metric than '{against.name}'")
     if query.prefer:
-        against = against.but(direction=Direction(query.prefer), direction_assumed=False)
-    layout = grouping.lay_out(read, grouping.load(read, benchmark), query, also=against)
-    groups = [_front(layout, group, against) for group in layout.groups[query.offset :][: query.page_size]]
+        against = against.replace(direction=Direction(query.prefer), direction_assumed=False)
+    grouped = grouping.group_results(read, grouping.load(read, benchmark), query, also=against)
+    groups = [_front(grouped, group, against) for group in grouped.groups[query.offset :][: query.page_size]]
     answer = Frontier(
-        **notices.about(layout, query),
+        **notices.about(grouped, query),
         against=against,
         groups=groups,
-        without_metric=layout.without_metric,
-        page=query.of(len(groups), len(layout.groups)),
+        without_metric=grouped.without_metric,
+        page=query.of(len(groups), len(grouped.groups)),
     )
-    return answer.but(caveats=[*_about_direction(against), *answer.caveats])
+    return answer.replace(caveats=[*_about_direction(against), *answer.caveats])
 
 
 def _about_direction(against: Metric) -> list[Notice]:
@@ -41,13 +41,13 @@ def _about_direction(against: Metric) -> list[Notice]:
     return [Notice(code="no_preference", message=message)]
 
 
-def _front(layout: Layout, group: Group, against: Metric) -> FrontierGroup:
-    metric = layout.metric
+def _front(grouped: GroupedBoard, group: Group, against: Metric) -> FrontierGroup:
+    metric = grouped.metric
 
     def point(entry: Entry) -> Point:
         return metric.direction.sign * entry.values[metric.name], against.direction.sign * entry.values[against.name]
 
-    entries = [entry for _, entry in layout.ranked(group)]
+    entries = [entry for _, entry in grouped.ranked(group)]
     best = undominated([point(entry) for entry in entries]) if metric.direction.sign * against.direction.sign else set()
     front: list[TradeOff] = []
     others: list[TradeOff] = []
@@ -61,4 +61,4 @@ def _front(layout: Layout, group: Group, against: Metric) -> FrontierGroup:
                 against=entry.values[against.name],
             )
         )
-    return FrontierGroup(**dict(layout.summary(group)), front=front, others=others)
+    return FrontierGroup(**dict(grouped.summary(group)), front=front, others=others)

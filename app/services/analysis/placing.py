@@ -15,7 +15,7 @@ from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.services import benchmarks
 from app.services.boards import grouping, notices
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Read
 from app.storage import results
 
@@ -28,21 +28,21 @@ _MINE = ""
 def place(read: Read, slug: str, query: PlaceQuery) -> Place:
     benchmark = benchmarks.get(read, slug)
     metric = benchmark.metric(query.metric)
-    field = grouping.field_of(
+    board = grouping.from_documents(
         benchmark, [*results.documents(read.connection, slug), _document(benchmark, metric, query)]
     )
-    *recorded, mine = field.members
+    *recorded, mine = board.members
     selection = Selection.model_construct(metric=metric.name, ignore=query.ignore)
-    layout = grouping.lay_out(read, replace(field, members=recorded), selection)
-    key = layout.split.key_of(mine)
-    own = next((group for group in layout.groups if layout.split.key_of(group.members[0]) == key), None)
+    grouped = grouping.group_results(read, replace(board, members=recorded), selection)
+    key = grouped.split.key_of(mine)
+    own = next((group for group in grouped.groups if grouped.split.key_of(group.members[0]) == key), None)
     others = sorted(
-        (group for group in layout.groups if group is not own),
-        key=lambda group: len(kept_apart_by([mine, group.members[0]], layout.split)),
+        (group for group in grouped.groups if group is not own),
+        key=lambda group: len(kept_apart_by([mine, group.members[0]], grouped.split)),
     )
-    nearest = [_near(layout, group, mine) for group in others[:_NEAREST]]
+    nearest = [_near(grouped, group, mine) for group in others[:_NEAREST]]
     alone = Place(
-        **notices.about(layout, selection.model_copy(update={"where": query.setting})),
+        **notices.about(grouped, selection.model_copy(update={"where": query.setting})),
         value=query.value,
         rank=None,
         group=None,
@@ -50,9 +50,9 @@ def place(read: Read, slug: str, query: PlaceQuery) -> Place:
         ahead=None,
         behind=None,
         nearest=nearest,
-        explanation=_why_alone(layout, mine, nearest),
+        explanation=_why_alone(grouped, mine, nearest),
     )
-    return _joined(alone, layout, own, mine) if own else alone
+    return _joined(alone, grouped, own, mine) if own else alone
 
 
 def _document(benchmark: Benchmark, metric: Metric, query: PlaceQuery) -> str:
@@ -67,24 +67,24 @@ def _document(benchmark: Benchmark, metric: Metric, query: PlaceQuery) -> str:
     return json.dumps(entry | source)
 
 
-def _rival(layout: Layout, place: int | None, entry: Entry) -> Rival:
-    return Rival(id=entry.id, rank=place, method=entry.method, value=entry.values[layout.metric.name])
+def _rival(grouped: GroupedBoard, place: int | None, entry: Entry) -> Rival:
+    return Rival(id=entry.id, rank=place, method=entry.method, value=entry.values[grouped.metric.name])
 
 
-def _near(layout: Layout, group: Group, mine: Member) -> NearGroup:
-    field, theirs = layout.field, min(group.members, key=lambda member: member.entry.id)
+def _near(grouped: GroupedBoard, group: Group, mine: Member) -> NearGroup:
+    board, theirs = grouped.board, min(group.members, key=lambda member: member.entry.id)
     differences = [
-        Mismatch(key=field.label(key), role=role, yours=one, theirs=other)
-        for key, role, one, other in field.differences(mine, theirs)
-        if key in layout.split.keys
+        Mismatch(key=board.label(key), role=role, yours=one, theirs=other)
+        for key, role, one, other in board.differences(mine, theirs)
+        if key in grouped.split.keys
     ]
-    baselines = [_rival(layout, *placed) for placed in layout.ranked(group)[:_BASELINES]]
-    return NearGroup(**dict(layout.summary(group)), differences=differences, baselines=baselines)
+    baselines = [_rival(grouped, *placed) for placed in grouped.ranked(group)[:_BASELINES]]
+    return NearGroup(**dict(grouped.summary(group)), differences=differences, baselines=baselines)
 
 
-def _why_alone(layout: Layout, mine: Member, nearest: Sequence[NearGroup]) -> str:
+def _why_alone(grouped: GroupedBoard, mine: Member, nearest: Sequence[NearGroup]) -> str:
     alone = "No recorded result was obtained under these settings, so it would stand alone."
-    if missing := [layout.field.label(key) for key in layout.split.required if key not in mine.settings]:
+    if missing := [grouped.board.label(key) for key in grouped.split.required if key not in mine.settings]:
         return f"Without {listing(missing)}, which this benchmark requires, it meets only results of its own source."
     if nearest and nearest[0].differences:
         keys = listing(mismatch.key for mismatch in nearest[0].differences)
@@ -92,16 +92,16 @@ def _why_alone(layout: Layout, mine: Member, nearest: Sequence[NearGroup]) -> st
     return alone
 
 
-def _joined(answer: Place, layout: Layout, group: Group, mine: Member) -> Place:
-    metric = layout.metric
-    (joined,) = form_groups("", [*group.members, mine], layout.split, layout.field.default)
+def _joined(answer: Place, grouped: GroupedBoard, group: Group, mine: Member) -> Place:
+    metric = grouped.metric
+    (joined,) = form_groups("", [*group.members, mine], grouped.split, grouped.board.default)
     ranked = rank((member.entry for member in joined.members), metric.name, metric.direction)
     position, place = next((index, place) for index, (place, entry) in enumerate(ranked) if entry is mine.entry)
-    answer = answer.but(rank=place, group=layout.summary(group), comparability=joined.comparability)
+    answer = answer.replace(rank=place, group=grouped.summary(group), comparability=joined.comparability)
     if place is None:
-        return answer.but(explanation=f"It would join a group, but '{metric.name}' has no direction to rank by.")
-    rivals = [_rival(layout, *placed) for placed in layout.ranked(group)[max(position - 1, 0) : position + 1]]
-    return answer.but(
+        return answer.replace(explanation=f"It would join a group, but '{metric.name}' has no direction to rank by.")
+    rivals = [_rival(grouped, *placed) for placed in grouped.ranked(group)[max(position - 1, 0) : position + 1]]
+    return answer.replace(
         ahead=rivals[0] if position else None,
         behind=rivals[-1] if position < len(group.members) else None,
         explanation=f"It would rank {place} of {len(ranked)} among the results recorded under these settings.",

@@ -20,7 +20,7 @@ from app.schemas.boards.board import Board, BoardHeading, BoardMetric, BoardQuer
 from app.schemas.catalog.benchmarks import Benchmark
 from app.services import benchmarks
 from app.services.boards import grouping, notices
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Read
 
 # A rank, a value, a range of ranks, and the result's stored JSON.
@@ -69,10 +69,10 @@ def _ordered(read: Read, benchmark: Benchmark, query: BoardQuery) -> _Ordered:
     cached: _Ordered | None = read.cache.get(key)
     if cached:
         return cached
-    layout = grouping.lay_out(read, grouping.load(read, benchmark, history=query.include is not None), query)
-    groups = [_ranked(layout, group, query.top) for group in layout.groups]
+    grouped = grouping.group_results(read, grouping.load(read, benchmark, history=query.include is not None), query)
+    groups = [_ranked(grouped, group, query.top) for group in grouped.groups]
     ordered = _Ordered(
-        heading=_heading(layout, query).model_dump_json()[:-1],
+        heading=_heading(grouped, query).model_dump_json()[:-1],
         groups=[summary for summary, _ in groups],
         starts=[0, *accumulate(len(rows) for _, rows in groups)],
         rows=[row for _, rows in groups for row in rows],
@@ -82,15 +82,15 @@ def _ordered(read: Read, benchmark: Benchmark, query: BoardQuery) -> _Ordered:
     return ordered
 
 
-def _ranked(layout: Layout, group: Group, top: int | None) -> tuple[str, list[_Row]]:
-    name = layout.metric.name
-    ranked, summary = layout.ranked(group), layout.summary(group)
+def _ranked(grouped: GroupedBoard, group: Group, top: int | None) -> tuple[str, list[_Row]]:
+    name = grouped.metric.name
+    ranked, summary = grouped.ranked(group), grouped.summary(group)
     ranges: Iterable[tuple[int, int]] = ()
     if ranked[0][1].uncertainty and (
         shared := shared_intervals([(e.values[name], e.uncertainty.get(name)) for place, e in ranked if place])
     ):
-        summary = summary.but(uncertainty_kind=shared[0])
-        ranges = rank_ranges(shared[1], layout.metric.direction)
+        summary = summary.replace(uncertainty_kind=shared[0])
+        ranges = rank_ranges(shared[1], grouped.metric.direction)
     rows = [
         (place, entry.values[name], span, entry.document)
         for (place, entry), span in zip(ranked[:top], chain(ranges, repeat(None)), strict=False)
@@ -103,18 +103,18 @@ def _row_json(place: int | None, value: float, span: tuple[int, int] | None, doc
     return f'{{"rank":{place or "null"},"value":{value!r},"rank_range":{rank_range},{document[1:]}'
 
 
-def _heading(layout: Layout, query: BoardQuery) -> BoardHeading:
-    field, benchmark = layout.field, layout.field.benchmark
+def _heading(grouped: GroupedBoard, query: BoardQuery) -> BoardHeading:
+    board, benchmark = grouped.board, grouped.board.benchmark
     active = Status.ACTIVE
-    counts = Counter(chain.from_iterable([entry.values for entry, _ in field.members if entry.status is active]))
-    roles = {key: benchmark.rules.role(key) for key in sorted(field.labels, key=natural)}
+    counts = Counter(chain.from_iterable([entry.values for entry, _ in board.members if entry.status is active]))
+    roles = {key: benchmark.rules.role(key) for key in sorted(board.labels, key=natural)}
     return BoardHeading(
-        **notices.about(layout, query),
+        **notices.about(grouped, query),
         metrics=[BoardMetric(**vars(metric), results=counts[metric.name]) for metric in benchmark.metrics],
-        settings=[BoardSetting(key=field.label(key), role=role, decided_by=by) for key, (role, by) in roles.items()],
-        grouped_by=[field.label(key) for key in layout.split.keys],
-        without_metric=layout.without_metric,
-        hints=notices.hints_of(layout),
+        settings=[BoardSetting(key=board.label(key), role=role, decided_by=by) for key, (role, by) in roles.items()],
+        grouped_by=[board.label(key) for key in grouped.split.keys],
+        without_metric=grouped.without_metric,
+        hints=notices.hints_of(grouped),
     )
 
 

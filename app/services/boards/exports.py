@@ -18,7 +18,7 @@ def export_board(read: Read, slug: str, query: BoardQuery, writer: Writer, site:
     board = (board_reading.get_board if paged or writer.paged else board_reading.whole_board)(read, slug, query)
     cited = {id for group in board.groups for row in group.results for id in (row.paper_id, row.origin_paper_id) if id}
     return writer.write(
-        Export(board, benchmarks.get(read, slug), paper_store.several(read.connection, cited), query, site)
+        Export(board, benchmarks.get(read, slug), paper_store.get_many(read.connection, cited), query, site)
     )
 
 

@@ -22,7 +22,7 @@ from app.storage import results
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class BoardResults:
     """Everyone who competes on a benchmark."""
 
     benchmark: Benchmark
@@ -50,8 +50,8 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
-    field: Field
+class GroupedBoard:
+    board: BoardResults
     metric: Metric
     split: Split
     # The results that pass the filters and have the metric: in no order that means anything, and in their groups.
@@ -68,22 +68,22 @@ class Layout:
         expected = dict.fromkeys((*self.split.keys, *self.split.required))
         return GroupSummary(
             id=group.id,
-            conditions=self.field.shown(first, group.conditions),
-            not_recorded=[self.field.label(key) for key in expected if key not in first.settings],
+            conditions=self.board.shown(first, group.conditions),
+            not_recorded=[self.board.label(key) for key in expected if key not in first.settings],
             source=first.entry.source if group.split_by_source else None,
             split_by_source=group.split_by_source,
-            mixed=[self.field.label(key) for key in group.mixed],
+            mixed=[self.board.label(key) for key in group.mixed],
             comparability=group.comparability,
             size=len(group.members),
         )
 
 
-def load(read: Read, benchmark: Benchmark, *, history: bool = False) -> Field:
+def load(read: Read, benchmark: Benchmark, *, history: bool = False) -> BoardResults:
     """One query, whatever the size of the board."""
-    return field_of(benchmark, results.documents(read.connection, benchmark.slug, history=history))
+    return from_documents(benchmark, results.documents(read.connection, benchmark.slug, history=history))
 
 
-def field_of(benchmark: Benchmark, stored: Iterable[str]) -> Field:
+def from_documents(benchmark: Benchmark, stored: Iterable[str]) -> BoardResults:
     rules = benchmark.rules
     members = []
     # Most results share a configuration, which is kept once. `repr` keeps 1 and true apart, as a dict would not.
@@ -100,38 +100,38 @@ def field_of(benchmark: Benchmark, stored: Iterable[str]) -> Field:
                 if (key := rules.key(spelling)) in settings:
                     spellings[key].add(spelling)
     labels = rules.required | {key: rules.label(key, seen) for key, seen in spellings.items()}
-    return Field(benchmark, members, labels, default_split(rules, labels))
+    return BoardResults(benchmark, members, labels, default_split(rules, labels))
 
 
-def lay_out(read: Read, field: Field, selection: Selection, also: Metric | None = None) -> Layout:
+def group_results(read: Read, board: BoardResults, selection: Selection, also: Metric | None = None) -> GroupedBoard:
     """`also` is a second metric that results must have."""
-    metric = field.benchmark.metric(selection.metric)
-    split = _split(field, selection)
-    passing = _passing(read, field, selection)
+    metric = board.benchmark.metric(selection.metric)
+    split = _split(board, selection)
+    passing = _passing(read, board, selection)
     scored = [member for member in passing if metric.name in member.entry.values]
     if also:
         scored = [member for member in scored if also.name in member.entry.values]
-    groups = form_groups(field.benchmark.slug, scored, split, field.default)
+    groups = form_groups(board.benchmark.slug, scored, split, board.default)
     without_metric = len(passing) - len(scored)
     if selection.group:
         groups = [group for group in groups if group.id == selection.group]
         scored = [member for group in groups for member in group.members]
-    return Layout(field, metric, split, scored, groups, without_metric)
+    return GroupedBoard(board, metric, split, scored, groups, without_metric)
 
 
-def _split(field: Field, selection: Selection) -> Split:
-    key = field.benchmark.rules.key
+def _split(board: BoardResults, selection: Selection) -> Split:
+    key = board.benchmark.rules.key
     if selection.view is View.FLAT:
         return Split(())
     if selection.group_by:
         split = Split(tuple(dict.fromkeys(map(key, selection.group_by))), (), selection.by_source)
     else:
-        split = Split(field.default.keys, field.default.required, selection.by_source)
+        split = Split(board.default.keys, board.default.required, selection.by_source)
     return split.without(map(key, selection.ignore))
 
 
-def _passing(read: Read, field: Field, selection: Selection) -> Sequence[Member]:
-    rules, members = field.benchmark.rules, field.members
+def _passing(read: Read, board: BoardResults, selection: Selection) -> Sequence[Member]:
+    rules, members = board.benchmark.rules, board.members
     wanted: defaultdict[str, set[str]] = defaultdict(set)
     for pair in selection.where:
         spelling, _, value = pair.partition(":")

@@ -12,10 +12,10 @@ from app.domain.terms import Role, Status
 from app.schemas.base import Notice
 from app.schemas.boards.board import Hint, Selection
 from app.schemas.catalog.benchmarks import Benchmark
-from app.services.boards.grouping import Field, Layout
+from app.services.boards.grouping import BoardResults, GroupedBoard
 
 
-def standing_caveats(benchmark: Benchmark) -> list[Notice]:
+def fixed_caveats(benchmark: Benchmark) -> list[Notice]:
     """What every view of a benchmark's scores says, whatever the data."""
     stated = [Notice(code="does_not_mean", message=benchmark.does_not_mean)] if benchmark.does_not_mean else []
     return [*stated, Notice(code="not_exhaustive", message=caveats.NOT_EXHAUSTIVE)]
@@ -25,60 +25,60 @@ def notices(found: Iterable[Caveat]) -> list[Notice]:
     return [Notice(code=caveat.code, message=caveat.message) for caveat in found]
 
 
-def about(layout: Layout, selection: Selection) -> dict[str, Any]:
+def about(grouped: GroupedBoard, selection: Selection) -> dict[str, Any]:
     """The fields of `AboutMetric`."""
-    benchmark = layout.field.benchmark
-    found = notices(_from_data(layout, selection)) + standing_caveats(benchmark)
-    return {"benchmark": benchmark.summary(), "metric": layout.metric, "caveats": found}
+    benchmark = grouped.board.benchmark
+    found = notices(_from_data(grouped, selection)) + fixed_caveats(benchmark)
+    return {"benchmark": benchmark.summary(), "metric": grouped.metric, "caveats": found}
 
 
-def _from_data(layout: Layout, selection: Selection) -> Iterator[Caveat]:
-    field, metric, rules = layout.field, layout.metric, layout.field.benchmark.rules
-    members = [member for member in layout.members if member.entry.status is Status.ACTIVE]
+def _from_data(grouped: GroupedBoard, selection: Selection) -> Iterator[Caveat]:
+    board, metric, rules = grouped.board, grouped.metric, grouped.board.benchmark.rules
+    members = [member for member in grouped.members if member.entry.status is Status.ACTIVE]
     named = [*selection.ignore, *selection.group_by, *(pair.partition(":")[0] for pair in selection.where)]
-    if unknown := [key for key in named if rules.key(key) not in (*field.labels, SOURCE)]:
+    if unknown := [key for key in named if rules.key(key) not in (*board.labels, SOURCE)]:
         yield Caveat(
             "unknown_setting",
-            f"No result here records {listing(unknown)}. The settings are {listing(sorted(field.labels.values()))}.",
+            f"No result here records {listing(unknown)}. The settings are {listing(sorted(board.labels.values()))}.",
         )
-    yield from _about_values(field, selection.where)
-    yield from caveats.about_regrouping(sorted({field.label(key) for group in layout.groups for key in group.mixed}))
+    yield from _about_values(board, selection.where)
+    yield from caveats.about_regrouping(sorted({board.label(key) for group in grouped.groups for key in group.mixed}))
     yield from caveats.about_direction(metric.name, metric.direction, assumed=metric.direction_assumed)
     yield from caveats.about_required(members, rules.required)
     yield from caveats.about_values([member.entry.values[metric.name] for member in members], metric.unit)
-    notes = frozenset(key for key in field.labels if rules.role(key)[0] is Role.NOTE)
+    notes = frozenset(key for key in board.labels if rules.role(key)[0] is Role.NOTE)
     yield from caveats.about_repeats(members, notes, metric.name)
     if adjustment := metric.adjustment:
         yield from caveats.about_adjustment(members, metric.name, adjustment)
 
 
-def _about_values(field: Field, pairs: Iterable[str]) -> Iterator[Caveat]:
+def _about_values(board: BoardResults, pairs: Iterable[str]) -> Iterator[Caveat]:
     """A query's value is text, so `0.0` misses the number 0. This says what would have matched."""
-    rules = field.benchmark.rules
+    rules = board.benchmark.rules
     asked = [(rules.key(spelling), value.strip()) for spelling, _, value in (pair.partition(":") for pair in pairs)]
     for key in dict(asked):
-        recorded = {member.settings[key]: member for member in field.members if key in member.settings}
+        recorded = {member.settings[key]: member for member in board.members if key in member.settings}
         missed = [value for of, value in asked if of == key and value and rules.value(key, value) not in recorded]
         if recorded and missed:
             shown = listing(spell(rules.shown(key, recorded[v].entry.config)) for v in sorted(recorded, key=natural))
-            message = f"No result here has '{field.label(key)}' written {listing(missed)}. Its values: {shown}."
+            message = f"No result here has '{board.label(key)}' written {listing(missed)}. Its values: {shown}."
             yield Caveat("unknown_setting", message)
 
 
-def hints_of(layout: Layout) -> list[Hint]:
-    field, found = layout.field, []
-    if best := hints.best_to_ignore(layout.groups, layout.split):
-        name, left = field.label(best[0]), best[1]
+def hints_of(grouped: GroupedBoard) -> list[Hint]:
+    board, found = grouped.board, []
+    if best := hints.best_to_ignore(grouped.groups, grouped.split):
+        name, left = board.label(best[0]), best[1]
         message = (
-            f"ignore={name} would join these {len(layout.groups)} groups into {left}, ranking unlike results together."
+            f"ignore={name} would join these {len(grouped.groups)} groups into {left}, ranking unlike results together."
         )
         found.append(Hint(code="ignore_joins_groups", key=name, message=message))
-    members = layout.members
-    for key in layout.split.keys:
-        if hints.restates_method(members, key, field.benchmark.rules.role(key)[0]):
+    members = grouped.members
+    for key in grouped.split.keys:
+        if hints.restates_method(members, key, board.benchmark.rules.role(key)[0]):
             message = (
-                f"'{field.label(key)}' only restates the method's name, so it keeps the methods apart. "
+                f"'{board.label(key)}' only restates the method's name, so it keeps the methods apart. "
                 "A curator can give it the role 'method'."
             )
-            found.append(Hint(code="restates_method", key=field.label(key), message=message))
+            found.append(Hint(code="restates_method", key=board.label(key), message=message))
     return found

@@ -9,7 +9,7 @@ from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.papers import Paper
 from app.schemas.results.result import Result
 from app.services import benchmarks
-from app.services.boards.grouping import Field
+from app.services.boards.grouping import BoardResults
 from app.services.registry import Read
 from app.storage import papers as paper_store
 
@@ -25,17 +25,17 @@ class Choices:
     dated: bool
 
 
-def choices_of(field: Field) -> Choices:
+def choices_of(board: BoardResults) -> Choices:
     values: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for entry, settings in field.members:
+    for entry, settings in board.members:
         for key, folded in settings.items():
             if folded not in values[key]:
-                values[key][folded] = spell(field.benchmark.rules.shown(key, entry.config))
+                values[key][folded] = spell(board.benchmark.rules.shown(key, entry.config))
     return Choices(
-        settings={field.label(key): _first(values[key].values()) for key in sorted(field.labels, key=natural)},
-        methods=_first(entry.method for entry, _ in field.members),
-        evaluators=_first(entry.evaluator for entry, _ in field.members if entry.evaluator),
-        dated=any(entry.date for entry, _ in field.members),
+        settings={board.label(key): _first(values[key].values()) for key in sorted(board.labels, key=natural)},
+        methods=_first(entry.method for entry, _ in board.members),
+        evaluators=_first(entry.evaluator for entry, _ in board.members if entry.evaluator),
+        dated=any(entry.date for entry, _ in board.members),
     )
 
 
@@ -44,7 +44,7 @@ def _first(texts: Iterable[str]) -> list[str]:
 
 
 def papers_named(read: Read, ids: Iterable[str | None]) -> dict[str, Paper]:
-    return paper_store.several(read.connection, {id for id in ids if id})
+    return paper_store.get_many(read.connection, {id for id in ids if id})
 
 
 def by_benchmark(read: Read, results: Iterable[Result]) -> list[tuple[Benchmark, list[Result]]]:

@@ -41,12 +41,12 @@ def save(write: Write, before: Benchmark | None, after: Benchmark, reason: str |
         raise Forbidden(f"Others have results on '{before.slug}', so only a curator may change it.")
     store.save(write.connection, after, new=before is None)
     write.log(Edit("benchmark", after.slug, "updated" if before else "created", old, new, after.slug, reason))
-    if before and _bears_on_results(before) != _bears_on_results(after):
+    if before and _parts_that_affect_results(before) != _parts_that_affect_results(after):
         revisions.refresh(write, "benchmark", after.slug, check=lambda result: check_stored(after, result))
     return benchmarks.get(write, after.slug)
 
 
-def _bears_on_results(benchmark: Benchmark) -> object:
+def _parts_that_affect_results(benchmark: Benchmark) -> object:
     metrics = [
         (m.name, m.aliases, m.min, m.max, m.adjustment)
         for m in benchmark.metrics
@@ -81,7 +81,7 @@ def _consistent(benchmark: Benchmark) -> Benchmark:
     for aliases in benchmark.value_aliases.values():
         _no_chains("value_aliases", aliases, fold)
     primary = benchmark.primary_metric
-    return benchmark.but(
+    return benchmark.replace(
         primary_metric=primary and _referred(benchmark, primary, "primary_metric").name,
         metrics=[_with_inputs(benchmark, metric) for metric in benchmark.metrics],
     )
@@ -110,7 +110,7 @@ def _with_inputs(benchmark: Benchmark, metric: Metric) -> Metric:
     if metric.unit and score.unit and metric.unit != score.unit:
         raise Invalid.at("derivation", message=f"'{metric.name}' must be in the unit of '{score.name}', {score.unit}")
     inherits = metric.direction is Direction.UNKNOWN or metric.direction_assumed
-    return metric.but(
+    return metric.replace(
         unit=metric.unit or score.unit,
         derivation=derivation.model_copy(update={"score": score.name, "length": length.name}),
         **({"direction": score.direction, "direction_assumed": score.direction_assumed} if inherits else {}),
@@ -143,9 +143,9 @@ def patch_benchmark(write: Write, slug: str, patch: BenchmarkPatch) -> Benchmark
     if sent.get("dataset", before.dataset) is None:
         raise Invalid.at("dataset", message="cannot be cleared")
     key_aliases = overlaid(before.key_aliases, patch.key_aliases, canonical_key)
-    key = before.but(key_aliases=key_aliases).rules.key
-    links = before.links.but(**patch.links.model_dump(exclude_unset=True)) if patch.links else None
-    after = before.but(**sent).but(
+    key = before.replace(key_aliases=key_aliases).rules.key
+    links = before.links.replace(**patch.links.model_dump(exclude_unset=True)) if patch.links else None
+    after = before.replace(**sent).replace(
         **subject_of(write, sent.get("task", before.task), sent.get("dataset", before.dataset)),
         roles=overlaid(before.roles, patch.roles, key),
         key_aliases=key_aliases,
@@ -188,7 +188,7 @@ def add_metric(write: Write, slug: str, body: MetricIn) -> tuple[Metric, Outcome
                 f"'{held.name}' exists with another {' and '.join(differing)}. PATCH the metric to change it."
             )
         return held, Outcome.UNCHANGED
-    return save(write, before, before.but(metrics=[*before.metrics, new_metric(body)])).metric(
+    return save(write, before, before.replace(metrics=[*before.metrics, new_metric(body)])).metric(
         body.name
     ), Outcome.CREATED
 
@@ -208,9 +208,9 @@ def patch_metric(write: Write, slug: str, name: str, patch: MetricPatch) -> Metr
         sent |= _direction(new_name, patch.direction)
     aliases = {fold(alias): alias for alias in (*held.aliases, held.name, *(patch.aliases or ()))}
     others = [alias for key, alias in aliases.items() if key != fold(new_name)]
-    changed = held.but(**sent | {"name": new_name, "aliases": others})
+    changed = held.replace(**sent | {"name": new_name, "aliases": others})
     metrics = [changed if metric is held else _following(metric, held, changed) for metric in before.metrics]
-    after = save(write, before, before.but(metrics=metrics), patch.reason)
+    after = save(write, before, before.replace(metrics=metrics), patch.reason)
     if new_name != held.name and fold(new_name) == fold(held.name):
         revisions.refresh(write, "benchmark", slug)
     return after.metric(new_name)
@@ -221,5 +221,5 @@ def _following(metric: Metric, old: Metric, new: Metric) -> Metric:
     if metric.derivation is None or metric.derivation.score != old.name:
         return metric
     if metric.direction is old.direction is not new.direction:
-        metric = metric.but(direction=new.direction, direction_assumed=new.direction_assumed)
-    return metric.but(unit=new.unit) if metric.unit is old.unit else metric
+        metric = metric.replace(direction=new.direction, direction_assumed=new.direction_assumed)
+    return metric.replace(unit=new.unit) if metric.unit is old.unit else metric

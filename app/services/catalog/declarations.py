@@ -44,7 +44,7 @@ def declare(write: Write, body: BenchmarkIn) -> Declared:
         Notice(code="benchmark_differs", message=f"'{held.slug}' exists and was not overwritten: {difference}.")
         for difference in (*_differences(stored.benchmark, held, body), *_role_and_metric_differences(held, body))
     ]
-    after = save(write, held, held.but(metrics=[*held.metrics, *missing])) if missing else held
+    after = save(write, held, held.replace(metrics=[*held.metrics, *missing])) if missing else held
     return Declared(after, stored.benchmark.slug, Outcome.UPDATED if missing else Outcome.UNCHANGED, warnings)
 
 

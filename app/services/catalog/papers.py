@@ -17,7 +17,7 @@ from app.storage import papers as store
 
 
 def get(read: Read, id: str) -> Paper:
-    if paper := store.several(read.connection, [id]).get(id):
+    if paper := store.get_many(read.connection, [id]).get(id):
         return paper
     raise NotFound(f"No paper has the id '{id}'. GET /papers lists them.", code="unknown_paper")
 
@@ -47,7 +47,7 @@ def create_paper(write: Write, body: PaperIn) -> PaperReceipt:
     if id is None:
         raise Invalid.at("id", message="give an id, or an arxiv_id, doi, url or title to derive one from")
     stated = {name: value for name, value in body if value and name != "id"}
-    held = store.several(write.connection, [id]).get(id)
+    held = store.get_many(write.connection, [id]).get(id)
     if not (held and held.arxiv_id) and (arxiv_id := arxiv_id_in(body.url)):
         stated.setdefault("arxiv_id", arxiv_id)
     if held is None:
@@ -57,7 +57,7 @@ def create_paper(write: Write, body: PaperIn) -> PaperReceipt:
         return PaperReceipt(**dict(paper), outcome=Outcome.CREATED)
 
     may_fill = held.owner is None or write.actor.may_change(held.owner)
-    paper = save(write, held, held.but(**{k: v for k, v in stated.items() if may_fill and not getattr(held, k)}))
+    paper = save(write, held, held.replace(**{k: v for k, v in stated.items() if may_fill and not getattr(held, k)}))
     differing = [name for name, value in stated.items() if getattr(paper, name) != value]
     message = f"The paper '{id}' exists and keeps its own {listing(differing)}."
     return PaperReceipt(
@@ -75,7 +75,7 @@ def patch_paper(write: Write, id: str, patch: PaperPatch) -> Paper:
     # Anyone may say more of a paper that nobody owns, but not unsay it.
     if held.owner is not None or _overwrites(held, sent):
         write.actor.require_owner(held.owner, f"the paper '{id}'")
-    return save(write, held, held.but(**sent), patch.reason)
+    return save(write, held, held.replace(**sent), patch.reason)
 
 
 def _overwrites(paper: Paper, sent: Mapping[str, Any]) -> bool:

@@ -30,7 +30,7 @@ def merge_metric(write: Write, slug: str, merge: MetricMerge) -> Metric:
         if len(said) > 1:
             raise Conflict(f"Result '{result.id}' has different figures for the two metrics. Correct it first.")
     metrics = [joined if metric is target else metric for metric in benchmark.metrics if metric is not source]
-    return save(write, benchmark, benchmark.but(metrics=metrics), merge.reason).metric(target.name)
+    return save(write, benchmark, benchmark.replace(metrics=metrics), merge.reason).metric(target.name)
 
 
 def _joined(source: Metric, target: Metric) -> Metric:
@@ -44,7 +44,7 @@ def _joined(source: Metric, target: Metric) -> Metric:
         raise Conflict(f"'{source.name}' and '{target.name}' are derived differently, so they are not one metric.")
     known = source if target.direction is Direction.UNKNOWN else target
     aliases = {fold(name): name for name in (*target.aliases, source.name, *source.aliases)}
-    return target.but(
+    return target.replace(
         aliases=[name for key, name in aliases.items() if key != fold(target.name)],
         direction=known.direction,
         direction_assumed=known.direction_assumed,
@@ -54,7 +54,7 @@ def _joined(source: Metric, target: Metric) -> Metric:
 
 def merge_benchmark(write: Write, slug: str, merge: Merge) -> Benchmark:
     target = benchmarks.named_in(write, merge.into, "body", "into")
-    if slug in store.absorbed_by(write.connection, target.slug):
+    if slug in store.merged_into_it(write.connection, target.slug):
         return target
     source = benchmarks.get(write, slug)
     if source.slug == target.slug:
@@ -66,9 +66,9 @@ def merge_benchmark(write: Write, slug: str, merge: Merge) -> Benchmark:
         )
     merged = save(write, target, _widened(write, target, source), merge.reason)
     revisions.refresh(
-        write, "benchmark", slug, lambda r: r.but(benchmark=merged.slug), lambda r: check_stored(merged, r)
+        write, "benchmark", slug, lambda r: r.replace(benchmark=merged.slug), lambda r: check_stored(merged, r)
     )
-    for stored in store.several(write.connection, [slug, *store.absorbed_by(write.connection, slug)]).values():
+    for stored in store.get_many(write.connection, [slug, *store.merged_into_it(write.connection, slug)]).values():
         store.save(write.connection, stored.benchmark, new=False, merged_into=merged.slug)
     before, after = store.document_of(source), store.document_of(merged)
     write.log(Edit("benchmark", slug, "merged", before, after, slug, merge.reason))
@@ -87,7 +87,7 @@ def _restated(metric: Metric, source: Benchmark, target: Benchmark) -> Metric:
         return metric
     inputs = {"score": source.metric(derivation.score), "length": source.metric(derivation.length)}
     names = {field: (_counterpart(target, own) or own).name for field, own in inputs.items()}
-    return metric.but(derivation=derivation.model_copy(update=names))
+    return metric.replace(derivation=derivation.model_copy(update=names))
 
 
 def _widened(write: Write, target: Benchmark, source: Benchmark) -> Benchmark:
@@ -109,8 +109,8 @@ def _widened(write: Write, target: Benchmark, source: Benchmark) -> Benchmark:
     }
     required = [name for name in source.required_settings if rules.key(name) not in rules.required]
     key_aliases = overlaid(source.key_aliases, target.key_aliases, canonical_key)
-    joined_key = target.but(key_aliases=key_aliases).rules.key
-    return target.but(
+    joined_key = target.replace(key_aliases=key_aliases).rules.key
+    return target.replace(
         **{field: getattr(target, field) or getattr(source, field) for field in _FILLED_IF_EMPTY},
         metrics=list(metrics.values()),
         roles=roles | target.roles,

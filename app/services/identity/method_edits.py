@@ -77,7 +77,7 @@ def _add_alias(write: Write, method: StoredName, alias: str) -> None:
 
 def _move_results(write: Write, slug: str, method: StoredName) -> None:
     revisions.refresh(
-        write, "method_slug", slug, lambda r: r.but(**method_fields(r.reported_method or r.method, method))
+        write, "method_slug", slug, lambda r: r.replace(**method_fields(r.reported_method or r.method, method))
     )
 
 

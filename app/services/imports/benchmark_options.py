@@ -30,9 +30,9 @@ def declare_for_import(write: Write, body: BenchmarkIn, options: ImportOptions, 
     if options.unit or options.direction:
         given = {benchmark.metric(metric.name).name: metric for metric in body.metrics}
         metrics = [_completed(m, given[m.name], options) if m.name in given else m for m in benchmark.metrics]
-        benchmark = save(write, benchmark, benchmark.but(metrics=metrics))
+        benchmark = save(write, benchmark, benchmark.replace(metrics=metrics))
     if not stated and body.examples and benchmark.examples is None and may_edit(write, benchmark):
-        benchmark = save(write, benchmark, benchmark.but(examples=body.examples))
+        benchmark = save(write, benchmark, benchmark.replace(examples=body.examples))
     warnings = [warning for warning in declared.warnings if warning.code != "benchmark_differs"]
     if warnings != declared.warnings:
         # Some of the differences are now settled.
@@ -63,7 +63,7 @@ def _harmless_roles(write: Write, benchmark: Benchmark, body: BenchmarkIn) -> di
 def _completed(metric: Metric, given: MetricIn, options: ImportOptions) -> Metric:
     """The user's options fill in what nobody has said yet."""
     if options.unit and metric.unit is None:
-        metric = metric.but(unit=given.unit)
+        metric = metric.replace(unit=given.unit)
     if options.direction and given.direction and (metric.direction_assumed or metric.direction is Direction.UNKNOWN):
-        metric = metric.but(direction=given.direction, direction_assumed=False)
+        metric = metric.replace(direction=given.direction, direction_assumed=False)
     return metric

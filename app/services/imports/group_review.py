@@ -12,7 +12,7 @@ from app.schemas.boards.board import Selection
 from app.schemas.imports.reports import GroupPreview
 from app.services import benchmarks
 from app.services.boards import grouping
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Write
 from app.storage import changes
 
@@ -52,19 +52,21 @@ def _review(write: Write, slug: str, since: int) -> tuple[list[GroupPreview], _S
     imported = changes.results_changed(write.connection, slug, since)
     if not imported:
         return [], None
-    field = grouping.load(write, benchmarks.get(write, slug))
-    reported = {name for entry, _ in field.members if entry.id in imported for name in entry.values}
+    board = grouping.load(write, benchmarks.get(write, slug))
+    reported = {name for entry, _ in board.members if entry.id in imported for name in entry.values}
     if not reported:
         return [], None
-    layout = grouping.lay_out(write, field, Selection.model_construct(metric=field.benchmark.leading(reported).name))
+    grouped = grouping.group_results(
+        write, board, Selection.model_construct(metric=board.benchmark.leading(reported).name)
+    )
     joined = [
-        (group, count) for group in layout.groups if (count := sum(m.entry.id in imported for m in group.members))
+        (group, count) for group in grouped.groups if (count := sum(m.entry.id in imported for m in group.members))
     ]
     previews = [
         GroupPreview(
             benchmark=slug,
-            metric=layout.metric.name,
-            conditions=layout.summary(group).conditions,
+            metric=grouped.metric.name,
+            conditions=grouped.summary(group).conditions,
             comparability=group.comparability,
             size=len(group.members),
             imported=count,
@@ -73,15 +75,15 @@ def _review(write: Write, slug: str, since: int) -> tuple[list[GroupPreview], _S
     ]
     alone = [group.members[0] for group, _ in joined if len(group.members) == 1]
     total = sum(count for _, count in joined)
-    if len(layout.groups) == 1 or len(alone) <= _TOO_MANY_ALONE * total:
+    if len(grouped.groups) == 1 or len(alone) <= _TOO_MANY_ALONE * total:
         return previews, None
-    return previews, _Scatter(slug, len(alone), total, _blame(layout, alone))
+    return previews, _Scatter(slug, len(alone), total, _blame(grouped, alone))
 
 
-def _blame(layout: Layout, alone: Sequence[Member]) -> str:
+def _blame(grouped: GroupedBoard, alone: Sequence[Member]) -> str:
     """What most often parts a lone result from the group nearest to it."""
-    benchmark, split = layout.field.benchmark, layout.split
-    others = [group.members[0] for group in layout.groups[:_GROUPS_SAMPLED]]
+    benchmark, split = grouped.board.benchmark, grouped.split
+    others = [group.members[0] for group in grouped.groups[:_GROUPS_SAMPLED]]
     nearest = Counter(
         min((kept_apart_by([one, other], split) for other in others if other is not one), key=len)
         for one in alone[:_LONE_SAMPLED]
@@ -89,8 +91,8 @@ def _blame(layout: Layout, alone: Sequence[Member]) -> str:
     keys = nearest.most_common(1)[0][0]
     if SOURCE in keys or any(key in split.required and key not in one.settings for key in keys for one in alone):
         return f"They lack a required setting ({', '.join(benchmark.required_settings)}); --set adds it."
-    names = [layout.field.label(key) for key in keys]
-    measuring = [layout.field.label(key) for key in keys if benchmark.rules.role(key)[0] is Role.MEASUREMENT]
+    names = [grouped.board.label(key) for key in keys]
+    measuring = [grouped.board.label(key) for key in keys if benchmark.rules.role(key)[0] is Role.MEASUREMENT]
     if len(keys) == 1:
         cause = f"The setting '{names[0]}' keeps them apart"
         if measuring:

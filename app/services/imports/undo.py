@@ -18,7 +18,7 @@ from app.services.catalog.benchmark_edits import may_edit, save
 from app.services.imports import importing
 from app.services.registry import Edit, Write
 from app.services.results.drafts import method_fields
-from app.services.results.revisions import Revision, settled, store_all
+from app.services.results.revisions import Revision, normalize_metrics, store_all
 from app.services.runs import studies
 from app.storage import benchmarks as benchmark_store
 from app.storage import changes, results
@@ -38,7 +38,7 @@ def undo_import(write: Write, id: str) -> UndoReport:
     reason, skipped = f"Undid import {id}.", []
     counts: Counter[str] = Counter()
     for batch in changes.made_by_import(write.connection, id, "result"):
-        held = results.several(write.connection, batch)
+        held = results.get_many(write.connection, batch)
         planned = {subject: _undone(write, held[subject], entries, reason) for subject, entries in batch.items()}
         skipped += [Skipped(where=f"result {subject}", reason=_EDITED) for subject in batch if not planned[subject]]
         store_all(write, revisions := [revision for revision in planned.values() if revision])
@@ -50,7 +50,7 @@ def undo_import(write: Write, id: str) -> UndoReport:
         for subject, entries in _changed(write, id, kind):
             if obstacle := revert(write, subject, entries, reason):
                 skipped.append(Skipped(where=f"{kind} {subject}", reason=obstacle))
-    undone = done.but(undone_at=write.now)
+    undone = done.replace(undone_at=write.now)
     store.rewrite(write.connection, undone)
     write.log(Edit("import", id, "undone", done.model_dump_json(), undone.model_dump_json()))
     return UndoReport(id=id, retracted=counts["retracted"], reverted=counts["reverted"], skipped=skipped)
@@ -59,16 +59,18 @@ def undo_import(write: Write, id: str) -> UndoReport:
 def _undone(write: Write, stored: StoredResult, entries: Entries, reason: str) -> Revision | None:
     held, left = stored.result, Result.model_validate_json(entries[-1].after)
     # An edit that was itself undone leaves a later version with the same content.
-    if held.version != left.version and held != left.but(version=held.version):
+    if held.version != left.version and held != left.replace(version=held.version):
         return None
     if entries[0].action == "created":
-        return Revision.of(replace(stored, undone=True), held.but(status=Status.RETRACTED), "retracted", reason)
+        return Revision.of(replace(stored, undone=True), held.replace(status=Status.RETRACTED), "retracted", reason)
     old = Result.model_validate_json(entries[0].before)
     spelling = old.reported_method or old.method
-    old = old.but(benchmark=held.benchmark, **method_fields(spelling, names.ensure_one(write, Kind.METHOD, spelling)))
+    old = old.replace(
+        benchmark=held.benchmark, **method_fields(spelling, names.ensure_one(write, Kind.METHOD, spelling))
+    )
     # The import's own bodies are forgotten, so that importing it again is no mere retry.
     forgetful = replace(stored, sent=stored.sent[: -len(entries)])
-    return Revision.of(forgetful, settled(benchmarks.get(write, held.benchmark), old), "reverted", reason)
+    return Revision.of(forgetful, normalize_metrics(benchmarks.get(write, held.benchmark), old), "reverted", reason)
 
 
 def _changed(write: Write, id: str, kind: str) -> Iterator[tuple[str, Entries]]:
@@ -82,12 +84,12 @@ def _revert_benchmark(write: Write, slug: str, entries: Entries, reason: str) ->
     if benchmark_store.document_of(held) != entries[-1].after:
         return _EDITED
     # Metrics that the import added stay, since its retracted results still hold their values.
-    reverted = held.but(
+    reverted = held.replace(
         roles=old.roles, examples=old.examples, metrics=[*old.metrics, *held.metrics[len(old.metrics) :]]
     )
     if benchmark_store.document_of(reverted) == entries[-1].after:
         return None
-    later = results.several(write.connection, changes.results_changed(write.connection, slug, entries[-1].seq))
+    later = results.get_many(write.connection, changes.results_changed(write.connection, slug, entries[-1].seq))
     if any(stored.result.status is Status.ACTIVE and stored.result.version == 1 for stored in later.values()):
         return "Results recorded since rely on its roles and units as they are."
     if not may_edit(write, held):

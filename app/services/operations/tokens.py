@@ -42,12 +42,12 @@ def list_tokens(read: Read, paging: Paging) -> TokenList:
 
 def revoke_token(write: Write, id: str) -> Token:
     token = _get(write, id)
-    return _save(write, token, token.but(revoked_at=token.revoked_at or write.now), "revoked")
+    return _save(write, token, token.replace(revoked_at=token.revoked_at or write.now), "revoked")
 
 
 def expire_token(write: Write, id: str, patch: TokenPatch) -> Token:
     token = _get(write, id)
-    return _save(write, token, token.but(expires_at=_after(patch.expires_in_days)), "updated")
+    return _save(write, token, token.replace(expires_at=_after(patch.expires_in_days)), "updated")
 
 
 def everyone(read: Read) -> list[Token]:

@@ -39,7 +39,7 @@ def atom_feed(read: Read, wanted: ChangeFilter, site: Site) -> str:
 
 def _slugs(read: Read, wanted: ChangeFilter) -> list[str] | None:
     slug = benchmarks.filter_slug(read, wanted.benchmark)
-    return None if slug is None else [slug, *benchmark_store.absorbed_by(read.connection, slug)]
+    return None if slug is None else [slug, *benchmark_store.merged_into_it(read.connection, slug)]
 
 
 def _change(row: Any) -> Change:

@@ -16,7 +16,7 @@ from app.services.registry import Read, Write
 from app.services.results import result_reading
 from app.services.results.drafts import DETAILS, method_fields, name_faults, result_faults
 from app.services.results.recording import link_faults
-from app.services.results.revisions import Revision, settled, store_all
+from app.services.results.revisions import Revision, normalize_metrics, store_all
 from app.storage import results as store
 from app.storage.results import StoredResult
 
@@ -27,7 +27,7 @@ def correct(write: Write, id: str, patch: ResultPatch, if_match: str | None = No
     before = _held(write, id, if_match)
     after = corrected(write, before.result, patch)
     if patch.method and patch.method != after.method:
-        after = after.but(**method_fields(patch.method, names.ensure_one(write, Kind.METHOD, patch.method)))
+        after = after.replace(**method_fields(patch.method, names.ensure_one(write, Kind.METHOD, patch.method)))
     if after == before.result:
         return after
     return _stored(write, Revision.of(before, after, "corrected", patch.reason))
@@ -46,16 +46,16 @@ def corrected(read: Read, held: Result, patch: ResultPatch) -> Result:
     spreads = {name: spread for name, spread in held.uncertainty.items() if name in values}
     changed = {rules.key(key) for key in patch.config}
     config = {key: value for key, value in held.config.items() if rules.key(key) not in changed}
-    after = held.but(
+    after = held.replace(
         **{name: getattr(patch, name) for name in sent & {*DETAILS, "provenance"}},
         values=values,
         derived=[],
         uncertainty={n: s for n, s in _merged(benchmark, spreads, patch.uncertainty).items() if s.model_dump()},
         config=config | {key: value for key, value in patch.config.items() if value is not None},
     )
-    originals = store.several(read.connection, [after.reproduces] if after.reproduces else [])
+    originals = store.get_many(read.connection, [after.reproduces] if after.reproduces else [])
     _refuse(*result_faults(benchmark, after), *link_faults(after, originals))
-    return settled(benchmark, after).but(reported_metrics=_kept(held.reported_metrics, values))
+    return normalize_metrics(benchmark, after).replace(reported_metrics=_kept(held.reported_metrics, values))
 
 
 def _clears(patch: ResultPatch, name: str) -> bool:
@@ -80,7 +80,7 @@ def retract(write: Write, id: str, why: Why, if_match: str | None = None) -> Res
     before = _held(write, id, if_match)
     if before.result.status is Status.RETRACTED and not before.undone:
         return before.result
-    return _stored(write, _to_status(before, before.result.but(status=Status.RETRACTED), "retracted", why))
+    return _stored(write, _to_status(before, before.result.replace(status=Status.RETRACTED), "retracted", why))
 
 
 def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Result:
@@ -95,11 +95,11 @@ def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Res
     if successor and successor.result.status is not Status.RETRACTED:
         if held.status is Status.SUPERSEDED:
             raise Conflict(f"Result '{id}' is superseded by '{held.superseded_by}'. Retract that one first.")
-        return _stored(write, _to_status(before, held.but(status=Status.SUPERSEDED), "restored", why))
+        return _stored(write, _to_status(before, held.replace(status=Status.SUPERSEDED), "restored", why))
     if successor:
-        unlinked = successor.result.but(supersedes=[other for other in successor.result.supersedes if other != id])
+        unlinked = successor.result.replace(supersedes=[other for other in successor.result.supersedes if other != id])
         _stored(write, Revision.of(successor, unlinked, "updated", why.reason))
-    return _stored(write, _to_status(before, held.but(status=Status.ACTIVE, superseded_by=None), "restored", why))
+    return _stored(write, _to_status(before, held.replace(status=Status.ACTIVE, superseded_by=None), "restored", why))
 
 
 def _to_status(before: StoredResult, after: Result, action: str, why: Why) -> Revision:

@@ -14,7 +14,7 @@ from app.services import benchmarks, names
 from app.services.registry import Write
 from app.services.results.drafts import Submission, digest_of, draft, metric_faults, result_faults, unit_warnings
 from app.services.results.resending import merge
-from app.services.results.revisions import Revision, settled, store_all
+from app.services.results.revisions import Revision, normalize_metrics, store_all
 from app.storage import results as store
 from app.storage.results import StoredResult
 
@@ -40,7 +40,7 @@ def record(
     digests = [digest_of(submission) for submission in submissions]
     wanted = {submission.body.id or digest for submission, digest in zip(submissions, digests, strict=True)}
     wanted |= {submission.body.reproduces for submission in submissions if submission.body.reproduces}
-    batch = _Batch(write, on_conflict, store.several(write.connection, wanted), list(faults))
+    batch = _Batch(write, on_conflict, store.get_many(write.connection, wanted), list(faults))
 
     for submission, digest in zip(submissions, digests, strict=True):
         body = submission.body
@@ -86,12 +86,14 @@ class _Batch:
         before = self.held.get(sent.id)
         if before is None:
             self._accept(
-                submission, benchmark, Revision(None, StoredResult(settled(benchmark, sent), (digest,)), "created")
+                submission,
+                benchmark,
+                Revision(None, StoredResult(normalize_metrics(benchmark, sent), (digest,)), "created"),
             )
         elif before.undone:
             if digest not in before.sent:
                 self.write.actor.require_owner(before.result.submitted_by, f"the result '{sent.id}'")
-            back = settled(benchmark, sent).but(version=before.result.version + 1)
+            back = normalize_metrics(benchmark, sent).replace(version=before.result.version + 1)
             self._accept(submission, benchmark, Revision(before, StoredResult(back, (digest,)), "created"))
         elif digest in before.sent or submission.body.id is None:
             self._keep(before.result, sent)
@@ -110,7 +112,7 @@ class _Batch:
             self.conflicts += [Fault((*submission.loc, *fault.loc), fault.message) for fault in conflicts]
         elif self.refuse(submission.loc, result_faults(benchmark, merged)):
             return
-        elif (merged := settled(benchmark, merged)) == held:
+        elif (merged := normalize_metrics(benchmark, merged)) == held:
             self._keep(held, sent)
         else:
             self.write.actor.require_owner(held.submitted_by, f"the result '{held.id}'")
@@ -148,7 +150,7 @@ class _Batch:
             detail = f"{summarise(self.conflicts)} To change what is recorded, use on_conflict=update."
             raise Conflict(detail, faults=self.conflicts)
         prints = store_all(self.write, [revision for revision, _ in self.pending], known)
-        earliest = store.first_with(self.write.connection, set(prints))
+        earliest = store.earliest_by_fingerprint(self.write.connection, set(prints))
         for (_, recorded), fingerprint in zip(self.pending, prints, strict=True):
             twin = earliest.get(fingerprint, recorded.result.id)
             if recorded.outcome is Outcome.CREATED and twin != recorded.result.id:

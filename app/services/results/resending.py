@@ -54,7 +54,7 @@ def merge(rules: Rules, held: Result, sent: Result, *, provenance_stated: bool) 
             config = {name: kept for name, kept in config.items() if rules.key(name) != key} | {spelling: value}
 
     reported = {name: as_sent for name, as_sent in sent.reported_metrics.items() if name not in held.values}
-    merged = held.but(
+    merged = held.replace(
         **changes,
         values=values,
         derived=[],

@@ -28,7 +28,7 @@ from app.storage.results import StoredResult
 
 
 def stored(read: Read, id: str) -> StoredResult:
-    if found := store.several(read.connection, [id]).get(id):
+    if found := store.get_many(read.connection, [id]).get(id):
         return found
     raise NotFound(f"No result has the id '{id}'. GET /results lists them.", code="unknown_result")
 
@@ -70,17 +70,17 @@ def create_batch(write: Write, batch: BatchIn, on_conflict: OnConflict) -> Batch
 
 
 def placed(read: Read, receipt: ResultReceipt) -> ResultReceipt:
-    return receipt.but(placement=placement_of(read, receipt.result))
+    return receipt.replace(placement=placement_of(read, receipt.result))
 
 
 def placement_of(read: Read, result: Result) -> Placement | None:
     """Where a result stands on its default board: that of the primary metric, or else of one that it has."""
-    field = grouping.load(read, benchmarks.named_in(read, result.benchmark))
-    entry = next((member.entry for member in field.members if member.entry.id == result.id), None)
+    board = grouping.load(read, benchmarks.named_in(read, result.benchmark))
+    entry = next((member.entry for member in board.members if member.entry.id == result.id), None)
     if entry is None:
         return None
-    metric = field.benchmark.leading(entry.values)
-    layout = grouping.lay_out(read, field, Selection.model_construct(metric=metric.name))
-    group = next(group for group in layout.groups if any(member.entry is entry for member in group.members))
-    place = next(place for place, other in layout.ranked(group) if other is entry)
+    metric = board.benchmark.leading(entry.values)
+    grouped = grouping.group_results(read, board, Selection.model_construct(metric=metric.name))
+    group = next(group for group in grouped.groups if any(member.entry is entry for member in group.members))
+    place = next(place for place, other in grouped.ranked(group) if other is entry)
     return Placement(metric=metric.name, group_id=group.id, rank=place, size=len(group.members))

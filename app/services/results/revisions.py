@@ -26,10 +26,10 @@ class Revision:
     @classmethod
     def of(cls, before: StoredResult, result: Result, action: str, reason: str | None = None) -> "Revision":
         """The next version of a stored result."""
-        return cls(before, replace(before, result=result.but(version=before.result.version + 1)), action, reason)
+        return cls(before, replace(before, result=result.replace(version=before.result.version + 1)), action, reason)
 
 
-def settled(benchmark: Benchmark, result: Result) -> Result:
+def normalize_metrics(benchmark: Benchmark, result: Result) -> Result:
     """The result as its benchmark now has it: metrics under their present names, and derived values worked out."""
     known = benchmark.metrics_by_name
     if not benchmark.adjustments and not result.derived and all(known[fold(n)].name == n for n in result.values):
@@ -42,7 +42,7 @@ def settled(benchmark: Benchmark, result: Result) -> Result:
         for name, rule in benchmark.adjustments.items()
         if name not in values and rule.score in values and rule.length in values
     }
-    return result.but(
+    return result.replace(
         values=values | derived,
         derived=list(derived),
         uncertainty={present[name]: spread for name, spread in result.uncertainty.items()},
@@ -95,7 +95,7 @@ def refresh(
         known = benchmarks.resolve(write, {result.benchmark for result in changed})
         rows = []
         for stored, unsettled in zip(batch, changed, strict=True):
-            result = settled(known[unsettled.benchmark], unsettled)
+            result = normalize_metrics(known[unsettled.benchmark], unsettled)
             check(result)
             rows.append(store.row_of(replace(stored, result=result), fingerprint_of(known[result.benchmark], result)))
         store.rewrite(write.connection, rows)

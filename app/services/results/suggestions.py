@@ -59,7 +59,7 @@ def decide(write: Write, id: str, status: SuggestionStatus, decision: Decision) 
     if status is SuggestionStatus.ACCEPTED:
         patch = ResultPatch.model_validate(before.changes | {"reason": decision.reason or before.reason})
         corrections.correct(write, before.result_id, patch)
-    after = before.but(
+    after = before.replace(
         status=status, decided_by=write.actor.name, decided_at=write.now, decision_reason=decision.reason
     )
     store.rewrite(write.connection, after)

@@ -20,7 +20,7 @@ def create_dispute(write: Write, body: DisputeIn) -> DisputeReceipt:
     # Two people who raise the same point are two disputes.
     id = content_id(body.model_dump(mode="json") | {"owner": write.actor.name})
     if held := store.get(write.connection, id):
-        return DisputeReceipt(**dict(held.but(benchmark=benchmark.slug)), outcome=Outcome.UNCHANGED)
+        return DisputeReceipt(**dict(held.replace(benchmark=benchmark.slug)), outcome=Outcome.UNCHANGED)
     dispute = Dispute(
         **dict(body) | {"benchmark": benchmark.slug}, id=id, submitted_by=write.actor.name, created_at=write.now
     )
@@ -48,7 +48,7 @@ def _graded_on(read: Read, run_id: str, body: DisputeIn) -> str:
 
 def get_dispute(read: Read, id: str) -> Dispute:
     if held := store.get(read.connection, id):
-        return merged_slugs.under_present_slugs(read, [held])[0]
+        return merged_slugs.with_current_slugs(read, [held])[0]
     raise NotFound(f"No dispute has the id '{id}'. GET /disputes lists them.", code="unknown_dispute")
 
 
@@ -56,7 +56,7 @@ def list_disputes(read: Read, query: DisputeQuery) -> DisputeList:
     slugs = merged_slugs.filter_slugs(read, query.benchmark)
     found, total = store.page(read.connection, query, slugs)
     return DisputeList(
-        items=merged_slugs.under_present_slugs(read, found),
+        items=merged_slugs.with_current_slugs(read, found),
         page=query.of(len(found), total),
         counts=store.counts(read.connection, query, slugs),
     )
@@ -65,7 +65,7 @@ def list_disputes(read: Read, query: DisputeQuery) -> DisputeList:
 def retract_dispute(write: Write, id: str, body: Why) -> Dispute:
     before = get_dispute(write, id)
     write.actor.require_owner(before.submitted_by, f"the dispute '{id}'")
-    after = before.but(retracted=True)
+    after = before.replace(retracted=True)
     if after != before:
         store.rewrite(write.connection, after)
         documents = before.model_dump_json(), after.model_dump_json()

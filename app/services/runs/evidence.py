@@ -38,7 +38,7 @@ def get_evidence(read: Read, id: str) -> Evidence:
         not_established=[],
     )
     gaps = _gaps(benchmark, result, evidence, scores)
-    return evidence.but(not_established=[Notice(code=code, message=message) for code, message in gaps])
+    return evidence.replace(not_established=[Notice(code=code, message=message) for code, message in gaps])
 
 
 def _performance(benchmark: Benchmark, result: Result, name: str) -> Performance:
@@ -53,7 +53,7 @@ def _stability(result: Result, name: str, scores: RunScores | None) -> Stability
         return None
     stated = Stability(metric=name, run_sd=spread.run_sd, runs=spread.runs)
     if scores and (score := scores.of(name)) and score.value == result.values[name]:
-        return stated.but(per_repeat=score.per_repeat, worst_at_k=score.worst_at_k)
+        return stated.replace(per_repeat=score.per_repeat, worst_at_k=score.worst_at_k)
     return stated
 
 

@@ -77,7 +77,7 @@ def _complete(write: Write, held: StoredRun) -> tuple[StoredRun, Recorded]:
     if recorded.twin in run.supersedes:
         recorded.warnings = [warning for warning in recorded.warnings if warning.code != "possible_duplicate"]
     recorded.warnings += supersession.supersede(write, benchmark, run, result_reading.stored(write, recorded.result.id))
-    completed = replace(held, run=run.but(status=RunStatus.COMPLETED, result_id=recorded.result.id), tally=tally)
+    completed = replace(held, run=run.replace(status=RunStatus.COMPLETED, result_id=recorded.result.id), tally=tally)
     return run_lifecycle.save(write, held, completed, "completed"), recorded
 
 

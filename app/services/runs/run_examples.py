@@ -60,8 +60,8 @@ def take(write: Write, held: StoredRun, examples: Sequence[ExampleIn]) -> tuple[
     grades.rewrite(write.connection, run.id, [(s, state, batch.shown.get(s)) for s, state in changed if s in before])
     graded = run.progress.graded + sum(s.graded for s in batch.slots.values()) - sum(s.graded for s in before.values())
     missing = run.progress.missing - batch.counts[Outcome.CREATED]
-    after = run.but(
-        progress=run.progress.but(
+    after = run.replace(
+        progress=run.progress.replace(
             graded=graded, missing=missing, errored=run.progress.expected - graded - missing, examples=batch.examples
         ),
         spend=spend_of(run.spend.budget, [run.spend.spent, *batch.costs]),

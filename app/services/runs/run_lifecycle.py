@@ -67,7 +67,7 @@ def start(write: Write, body: RunIn, id: str, sent: str) -> StoredRun:
     settings = len(with_subset(benchmark, config, body.expected_examples))
     faults = [*field_faults(benchmark, body), *size_faults("config", settings, "max_result_settings")]
     if body.reproduces:
-        original = results.several(write.connection, [body.reproduces]).get(body.reproduces)
+        original = results.get_many(write.connection, [body.reproduces]).get(body.reproduces)
         if original is None or original.result.benchmark != benchmark.slug:
             faults.append(Fault(("reproduces",), f"'{body.reproduces}' is not a result of '{benchmark.slug}'"))
     if faults:
@@ -140,7 +140,7 @@ def add_evidence_file(write: Write, id: str, body: EvidenceFileIn) -> RunReceipt
     if files == held.run.evidence_files:
         return receipt(write, held, Outcome.UNCHANGED)
     require_running(held.run)
-    after = replace(held, run=held.run.but(evidence_files=files))
+    after = replace(held, run=held.run.replace(evidence_files=files))
     return receipt(write, save(write, held, after, "updated"), Outcome.CREATED)
 
 
@@ -159,7 +159,7 @@ def abandon_run(write: Write, id: str, body: Abandonment) -> RunReceipt:
     require_running(held.run)
     after = replace(
         held,
-        run=held.run.but(status=RunStatus.ABANDONED, abandoned_because=body.reason),
+        run=held.run.replace(status=RunStatus.ABANDONED, abandoned_because=body.reason),
         tally=run_reports.tally(write, benchmarks.named_in(write, held.run.benchmark), held.run),
     )
     return receipt(write, save(write, held, after, "abandoned", body.reason), Outcome.UPDATED)
@@ -178,7 +178,7 @@ def require_running(run: Run) -> None:
 
 
 def save(write: Write, before: StoredRun, after: StoredRun, action: str, reason: str | None = None) -> StoredRun:
-    after = replace(after, run=after.run.but(updated_at=write.now))
+    after = replace(after, run=after.run.replace(updated_at=write.now))
     store.rewrite(write.connection, after)
     slug = benchmarks.named_in(write, after.run.benchmark).slug
     write.log(

@@ -52,7 +52,7 @@ def report(read: Read, found: StoredRun) -> RunReport:
     counted = found.tally or _live_tally(read, benchmark, found.run)
     if scores := counted.scores:
         adjusted = [_renamed(benchmark, score) for score in scores.adjusted]
-        counted = counted.but(scores=scores.but(raw=_renamed(benchmark, scores.raw), adjusted=adjusted))
+        counted = counted.replace(scores=scores.replace(raw=_renamed(benchmark, scores.raw), adjusted=adjusted))
     return RunReport(**dict(_present(benchmark, found.run)), **dict(counted))
 
 
@@ -87,11 +87,11 @@ def spend_of(budget: float | None, costs: Sequence[float]) -> Spend:
 def _present(benchmark: Benchmark, run: Run) -> Run:
     """The run under the names that curators have given since."""
     metric = _metric_name(benchmark, run.metric)
-    return run.but(benchmark=benchmark.slug, metric=metric, grader=grader_of(benchmark, run.config))
+    return run.replace(benchmark=benchmark.slug, metric=metric, grader=grader_of(benchmark, run.config))
 
 
 def _renamed(benchmark: Benchmark, score: MetricScore) -> MetricScore:
-    return score.but(metric=_metric_name(benchmark, score.metric))
+    return score.replace(metric=_metric_name(benchmark, score.metric))
 
 
 def _metric_name(benchmark: Benchmark, name: str) -> str:

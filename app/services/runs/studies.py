@@ -28,8 +28,8 @@ def of_grader(read: Read, benchmark: Benchmark, grader: str) -> list[Study]:
     """The studies of this benchmark alone, and of this grader under any of its names there."""
     rules, key = benchmark.rules, benchmark.rules.key(_GRADER)
     return [
-        study.but(benchmark=benchmark.slug)
-        for study in store.of_benchmarks(read.connection, merged_slugs.slugs_of(read, benchmark.slug))
+        study.replace(benchmark=benchmark.slug)
+        for study in store.of_benchmarks(read.connection, merged_slugs.with_merged_slugs(read, benchmark.slug))
         if rules.value(key, study.grader) == rules.value(key, grader)
     ]
 
@@ -39,7 +39,7 @@ def create_study(write: Write, body: StudyIn) -> StudyReceipt:
     id = content_id(body.model_dump(mode="json"))
     held = store.get(write.connection, id)
     if held and not held.undone:
-        return StudyReceipt(**dict(held.study.but(benchmark=benchmark.slug)), outcome=Outcome.UNCHANGED)
+        return StudyReceipt(**dict(held.study.replace(benchmark=benchmark.slug)), outcome=Outcome.UNCHANGED)
     statistic, value, size = body.statistic, body.value, body.sample_size
     if body.labels:
         statistic, size = "macro-F1", sum(len(labels.people) for labels in body.labels)
@@ -66,20 +66,20 @@ def create_study(write: Write, body: StudyIn) -> StudyReceipt:
 
 def get_study(read: Read, id: str) -> Study:
     if held := store.get(read.connection, id):
-        return merged_slugs.under_present_slugs(read, [held.study])[0]
+        return merged_slugs.with_current_slugs(read, [held.study])[0]
     raise NotFound(f"No study has the id '{id}'. GET /studies lists them.", code="unknown_study")
 
 
 def list_studies(read: Read, query: StudyQuery) -> StudyList:
     found, total = store.page(read.connection, query, merged_slugs.filter_slugs(read, query.benchmark))
-    return StudyList.of(merged_slugs.under_present_slugs(read, found), total, query)
+    return StudyList.of(merged_slugs.with_current_slugs(read, found), total, query)
 
 
 def retract_study(write: Write, id: str, body: Why, *, undone: bool = False) -> Study:
     """`undone` is for undoing its import, after which importing it again brings it back."""
     before = get_study(write, id)
     write.actor.require_owner(before.submitted_by, f"the study '{id}'")
-    after = before.but(retracted=True)
+    after = before.replace(retracted=True)
     if after != before:
         store.rewrite(write.connection, StoredStudy(after, undone))
         documents = before.model_dump_json(), after.model_dump_json()

@@ -15,7 +15,7 @@ from app.storage.results import StoredResult
 
 def check(write: Write, benchmark: Benchmark, run: Run) -> None:
     """For a run that is starting."""
-    found = results.several(write.connection, run.supersedes)
+    found = results.get_many(write.connection, run.supersedes)
     if faults := [
         Fault(("body", "supersedes", index), f"'{id}' is not a result of '{benchmark.slug}'")
         for index, id in enumerate(run.supersedes)
@@ -30,18 +30,18 @@ def check(write: Write, benchmark: Benchmark, run: Run) -> None:
 
 def supersede(write: Write, benchmark: Benchmark, run: Run, new: StoredResult) -> list[Notice]:
     """Links a run's new result and the old ones both ways. One that left the board meanwhile stays as it is."""
-    found = results.several(write.connection, run.supersedes)
+    found = results.get_many(write.connection, run.supersedes)
     revisions, warnings = [], []
     for old in (found[id] for id in run.supersedes):
         if old.result.status is Status.ACTIVE:
             _require_right(write, benchmark, run, old.result)
-            gone = old.result.but(status=Status.SUPERSEDED, superseded_by=new.result.id)
+            gone = old.result.replace(status=Status.SUPERSEDED, superseded_by=new.result.id)
             revisions.append(Revision.of(old, gone, "superseded", f"Superseded by the run '{run.id}'."))
         else:
             message = f"Result '{old.result.id}' was {old.result.status} while the run went on, and stays so."
             warnings.append(Notice(code=f"result_{old.result.status}", message=message))
     # The result is its run's owner's, even where a curator completed the run.
-    linked = new.result.but(supersedes=[r.after.result.id for r in revisions], submitted_by=run.submitted_by)
+    linked = new.result.replace(supersedes=[r.after.result.id for r in revisions], submitted_by=run.submitted_by)
     if linked != new.result:
         store_all(write, [*revisions, Revision.of(new, linked, "updated", f"Completed the run '{run.id}'.")])
     return warnings

@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from app.domain.dates import first_day, last_day
 from app.domain.groups import Group
 from app.domain.terms import Status
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.web.cards import telling_facts, title_of
 from app.web.charts.axes import calendar, fitting
 from app.web.charts.scatter import MOST_SERIES, Point, Scatter, Series
 from app.web.words import axis_title, short
 
 
-def progress(layout: Layout) -> Scatter | None:
+def progress(grouped: GroupedBoard) -> Scatter | None:
     """None unless some group has results from two dates."""
-    metric = layout.metric
-    plotted = ((group, _points(group, layout)) for group in layout.groups)
+    metric = grouped.metric
+    plotted = ((group, _points(group, grouped)) for group in grouped.groups)
     dated = [(group, points) for group, points in plotted if len({point.x for point in points}) > 1]
     if not dated:
         return None
     shown = dated[:MOST_SERIES]
-    titles = map(title_of, telling_facts([layout.summary(group) for group, _ in shown]))
+    titles = map(title_of, telling_facts([grouped.summary(group) for group, _ in shown]))
     series = [
         Series(title, group.comparability, points, _records(points, metric.direction.sign))
         for title, (group, points) in zip(titles, shown, strict=True)
@@ -38,8 +38,8 @@ def progress(layout: Layout) -> Scatter | None:
     )
 
 
-def _points(group: Group, layout: Layout) -> list[Point]:
-    name, sign = layout.metric.name, layout.metric.direction.sign
+def _points(group: Group, grouped: GroupedBoard) -> list[Point]:
+    name, sign = grouped.metric.name, grouped.metric.direction.sign
     points = [
         Point(entry.id, entry.method, _middle(entry.date), entry.values[name], entry.date, short(entry.values[name]))
         for entry, _ in group.members

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from app.domain.terms import Unit
 from app.schemas.analysis.frontier import Frontier, TradeOff
 from app.schemas.catalog.metrics import Metric
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.web.cards import telling_facts, title_of
 from app.web.charts.axes import fitting
 from app.web.charts.scatter import MOST_SERIES, Point, Scatter, Series
@@ -15,10 +15,10 @@ from app.web.words import axis_title, short
 _COSTS = (Unit.TIME, Unit.COUNT, Unit.CURRENCY)
 
 
-def partner(layout: Layout) -> Metric | None:
+def partner(grouped: GroupedBoard) -> Metric | None:
     """The second metric to plot unasked: a cost if there is one, or else the one that most results have."""
-    counts = Counter(name for entry, _ in layout.members for name in entry.values)
-    others = [m for m in layout.field.benchmark.metrics if m.name != layout.metric.name and counts[m.name] > 1]
+    counts = Counter(name for entry, _ in grouped.members for name in entry.values)
+    others = [m for m in grouped.board.benchmark.metrics if m.name != grouped.metric.name and counts[m.name] > 1]
     return max(others, key=lambda metric: (metric.unit in _COSTS, counts[metric.name]), default=None)
 
 

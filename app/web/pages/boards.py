@@ -12,10 +12,10 @@ from app.schemas.boards.board import BoardQuery, Selection
 from app.services import benchmarks
 from app.services.analysis import frontier
 from app.services.boards import board_reading, grouping, notices, page_choices
-from app.services.boards.grouping import Layout
+from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Read
 from app.web import words
-from app.web.cards import deal, title_of
+from app.web.cards import build_cards, title_of
 from app.web.charts.progress import progress
 from app.web.charts.scatter import MOST_SERIES
 from app.web.charts.sheets import sheet_of
@@ -31,20 +31,20 @@ async def dot_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated
     benchmark, board = await db.read(
         lambda read: (benchmarks.get(read, slug), board_reading.get_board(read, slug, query))
     )
-    deck = deal(board, benchmark.rules)
+    cards = build_cards(board, benchmark.rules)
     remarks = [f"{board.page.loaded:,} of {words.counted(board.page.total, 'result')}, ranked only inside a group."]
     sheet = sheet_of(benchmark, board.caveats, site.url(f"/sota/{slug}", query.parameters()), remarks)
-    return await page("charts/dots.svg", sheet=sheet, board=board, deck=deck, title_of=title_of)
+    return await page("charts/dots.svg", sheet=sheet, board=board, board_cards=cards, title_of=title_of)
 
 
 @router.get("/sota/{slug}/progress.svg")
 async def progress_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated[Selection, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        layout = grouping.lay_out(read, grouping.load(read, benchmarks.get(read, slug)), query)
-        if (chart := progress(layout)) is None:
+        grouped = grouping.group_results(read, grouping.load(read, benchmarks.get(read, slug)), query)
+        if (chart := progress(grouped)) is None:
             raise NotFound("No group of this board has results from two dates.", code="nothing_to_plot")
-        address, caveats = site.url(f"/sota/{slug}", query.parameters()), notices.about(layout, query)["caveats"]
-        return {"chart": chart, "sheet": sheet_of(layout.field.benchmark, caveats, address, chart.remarks)}
+        address, caveats = site.url(f"/sota/{slug}", query.parameters()), notices.about(grouped, query)["caveats"]
+        return {"chart": chart, "sheet": sheet_of(grouped.board.benchmark, caveats, address, chart.remarks)}
 
     return await page("charts/scatter.svg", **await db.read(gather))
 
@@ -53,27 +53,27 @@ async def progress_plot(page: Render, db: Db, site: Here, slug: str, query: Anno
 async def board(page: Render, db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         benchmark, board = benchmarks.get(read, slug), board_reading.get_board(read, slug, query)
-        layout = grouping.lay_out(read, grouping.load(read, benchmark, history=query.include is not None), query)
+        grouped = grouping.group_results(read, grouping.load(read, benchmark, history=query.include is not None), query)
         return {
             "benchmark": benchmark,
             "board": board,
-            "deck": deal(board, benchmark.rules),
-            "group_count": len(layout.groups),
-            "choices": page_choices.choices_of(layout.field),
+            "board_cards": build_cards(board, benchmark.rules),
+            "group_count": len(grouped.groups),
+            "choices": page_choices.choices_of(grouped.board),
             "papers": page_choices.papers_named(
                 read, (row.paper_id for group in board.groups for row in group.results)
             ),
-            "progress": progress(layout),
-            "trade_off": _trade_off(read, layout, query),
+            "progress": progress(grouped),
+            "trade_off": _trade_off(read, grouped, query),
         }
 
     return await page("board.html", query=query, writers=WRITERS, **await db.read(gather))
 
 
-def _trade_off(read: Read, layout: Layout, query: BoardQuery) -> dict[str, Any] | None:
-    if (against := partner(layout)) is None:
+def _trade_off(read: Read, grouped: GroupedBoard, query: BoardQuery) -> dict[str, Any] | None:
+    if (against := partner(grouped)) is None:
         return None
     selection = {name: getattr(query, name) for name in Selection.model_fields}
     asked = FrontierQuery(**selection, against=against.name, page_size=MOST_SERIES)
-    found = frontier.frontier(read, layout.field.benchmark.slug, asked)
+    found = frontier.frontier(read, grouped.board.benchmark.slug, asked)
     return {"against": against.name, "chart": chart} if (chart := trade_off(found)) else None

@@ -66,14 +66,14 @@ async def place_asked(page: Render, slug: str) -> Response:
 async def place(page: Render, db: Db, slug: str, query: Annotated[OpenPlace, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         benchmark = benchmarks.get(read, slug)
-        field, rules = grouping.load(read, benchmark), benchmark.rules
+        board, rules = grouping.load(read, benchmark), benchmark.rules
         given = [pair.partition(":") for pair in query.setting]
         context = {
             "benchmark": benchmark,
             "metric": benchmark.metric(query.metric),
-            "choices": page_choices.choices_of(field),
-            "settings": {field.label(key): "" for key in field.default.keys}
-            | {field.labels.get(rules.key(key), key): value for key, _, value in given},
+            "choices": page_choices.choices_of(board),
+            "settings": {board.label(key): "" for key in board.default.keys}
+            | {board.labels.get(rules.key(key), key): value for key, _, value in given},
             "found": None,
         }
         try:
@@ -91,7 +91,7 @@ async def fronts(page: Render, db: Db, slug: str, query: Annotated[OpenFrontier,
         metric = benchmark.metric(query.metric)
         against = benchmark.metric(query.against) if query.against else metric
         if against is metric:
-            against = partner(grouping.lay_out(read, grouping.load(read, benchmark), query)) or metric
+            against = partner(grouping.group_results(read, grouping.load(read, benchmark), query)) or metric
         asked = query.model_copy(update={"against": against.name})
         found = None if against is metric else frontier.frontier(read, slug, asked)
         return {"benchmark": benchmark, "metric": metric, "found": found, "chart": found and trade_off(found)}

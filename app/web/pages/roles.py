@@ -14,7 +14,7 @@ from app.services import benchmarks
 from app.services.boards import board_reading
 from app.services.catalog import benchmark_edits
 from app.services.registry import Read, Write
-from app.web.cards import deal
+from app.web.cards import build_cards
 from app.web.forms import FOR_CURATORS, CuratorsForm, prefixed, validated
 from app.web.rendering import Render
 from app.web.routing import page_router
@@ -47,7 +47,12 @@ async def set_roles(page: Render, db: Db, form: CuratorsForm, slug: str) -> Resp
 def _state(read: Read, slug: str) -> dict[str, Any]:
     benchmark, board = benchmarks.get(read, slug), board_reading.get_board(read, slug, _PREVIEW)
     groups = board_reading.get_board(read, slug, BoardQuery(top=1, page_size=1)).page.total
-    return {"benchmark": benchmark, "board": board, "deck": deal(board, benchmark.rules), "groups": groups}
+    return {
+        "benchmark": benchmark,
+        "board": board,
+        "board_cards": build_cards(board, benchmark.rules),
+        "groups": groups,
+    }
 
 
 def _edit(write: Write, slug: str, sent: Mapping[str, str]) -> dict[str, Any]:

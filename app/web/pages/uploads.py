@@ -32,7 +32,7 @@ class Option:
     name: str
     help: str
     choices: list[str]
-    several: bool
+    repeatable: bool
 
 
 def _option(name: str) -> Option:
@@ -98,7 +98,7 @@ def _held(upload: Upload, room: int) -> tuple[str, str] | None:
 def _options(sent: Mapping[str, str], dry_run: bool) -> ImportOptions:
     given = {
         name: [line.strip() for line in text.splitlines() if line.strip()]
-        if name in _OPTIONS and _OPTIONS[name].several
+        if name in _OPTIONS and _OPTIONS[name].repeatable
         else text
         for name, text in sent.items()
     }

@@ -3,7 +3,7 @@ from threading import Event
 
 import sqlalchemy as sa
 
-from app.api.revisions import Stamps
+from app.api.revisions import RevisionLookup
 from app.config import Config
 from app.main import create_app
 from tests.client import Api
@@ -19,14 +19,14 @@ def test_waiting_requests_share_a_query_that_begins_after_them(postgres):
             assert written.wait(10)
 
     async def read_around_a_write(api):
-        stamps = Stamps(api.registry)
-        early = asyncio.create_task(stamps.of("bench"))
+        revisions = RevisionLookup(api.registry)
+        early = asyncio.create_task(revisions.of("bench"))
         assert await asyncio.to_thread(answered.wait, 10)
         api.result()
-        late = asyncio.gather(*map(stamps.of, ("bench", "other", "unknown")))
+        late = asyncio.gather(*map(revisions.of, ("bench", "other", "unknown")))
         await asyncio.sleep(0)
         written.set()
-        return [stamp and stamp[0] for stamp in (await early, *await late)]
+        return [revision and revision[0] for revision in (await early, *await late)]
 
     with Api(create_app(Config(database_url=postgres.new_database()))) as api:
         api.headers.update(api.signed("curator"))
