@@ -11,7 +11,7 @@ from app.domain import directions, vocabulary
 from app.exporters.formats import WRITERS
 from app.importers.formats import FORMATS
 from app.schemas.boards.board import BoardQuery
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from tests.client import ok
 from tests.samples import ROOT
 

@@ -17,7 +17,8 @@ from app.cli.terminal import complain, printable, say
 from app.domain.access import OPERATOR
 from app.domain.errors import LikewiseError
 from app.domain.names import spell
-from app.schemas.imports.reports import ImportOptions, ImportReport
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ImportReport
 
 if TYPE_CHECKING:
     from app.services.registry import Registry

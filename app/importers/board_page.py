@@ -20,7 +20,8 @@ from app.importers.findings import Format, Record
 from app.importers.source import Source
 from app.schemas.base import Notice, faults_of
 from app.schemas.catalog.benchmarks import BenchmarkIn
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.parsing import parse_json
 from app.schemas.results.result import ResultIn
 

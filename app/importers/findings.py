@@ -14,7 +14,8 @@ from app.importers.source import Source
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
-from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ColumnReading, Skipped
 from app.schemas.results.result import ResultIn
 from app.schemas.runs.grades import ExampleIn
 from app.schemas.runs.studies import StudyIn

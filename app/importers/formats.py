@@ -14,7 +14,8 @@ from app.importers.source import Source
 from app.importers.tables.delimited import WRAPPED_JSON
 from app.importers.tools import simple_evals
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ColumnReading, Skipped
 
 FORMATS = (native.FORMAT, board_page.FORMAT, simple_evals.FORMAT, *tools.FORMATS, *tables.FORMATS)
 

@@ -12,7 +12,7 @@ from app.importers.source import Source
 from app.schemas.base import faults_of
 from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.schemas.results.result import ResultIn
 from app.schemas.runs.studies import StudyIn
 

@@ -18,7 +18,8 @@ from app.importers.findings import Finding, Measure, Record, Setting
 from app.schemas.base import faults_of
 from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.results.result import ResultIn, Uncertainty
 
 _VOCABULARY = Rules()

@@ -11,7 +11,8 @@ from app.importers import formats
 from app.importers.findings import Record
 from app.importers.source import Source
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ColumnReading, Skipped
 from app.schemas.results.result import ResultIn
 
 

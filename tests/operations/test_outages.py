@@ -11,7 +11,7 @@ from threading import Event
 import pytest
 
 from app.domain.access import OPERATOR
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.services.imports.importing import Upload, import_file
 from tests.client import SCORE, body, new_token, ok, refused
 from tests.conftest import require

@@ -9,7 +9,8 @@ from app.api.routing import answer_with, api_router, created_or_ok
 from app.domain.errors import Fault, Invalid
 from app.domain.terms import Outcome
 from app.schemas.base import Paging
-from app.schemas.imports.reports import Import, ImportList, ImportOptions, ImportReport, UndoReport
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Import, ImportList, ImportReport, UndoReport
 from app.services.imports import importing, undo
 
 router = api_router("imports")

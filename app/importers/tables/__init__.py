@@ -7,7 +7,8 @@ from app.importers.source import Source
 from app.importers.tables import delimited, latex, lists, markdown, workbook
 from app.importers.tables.grid import Grid
 from app.importers.tables.reader import read_tables
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 
 
 def _format(

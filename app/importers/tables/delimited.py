@@ -14,7 +14,7 @@ from app.importers.cells import is_number
 from app.importers.source import Source
 from app.importers.tables.grid import EMPTY, Content, Grid, Row, cut_short, uncoloured
 from app.importers.tables.headers import known_header
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 
 # On a tie the first wins: a comma is the likeliest to stand inside a cell.
 _DELIMITERS = "\t;,|"

@@ -10,7 +10,7 @@ from app.importers.source import Source
 from app.importers.tables.grid import EMPTY, Content, Grid, Row, cut_short
 from app.importers.tables.latex_cells import CellReader, group_end
 from app.importers.tables.spans import SpannedRow, lay_out
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 
 # How many arguments in braces come before each environment's rows.
 _TABULARS = {"tabular": 1, "tabular*": 2, "tabularx": 2, "tabulary": 2, "longtable": 1, "NiceTabular": 1, "tblr": 1}

@@ -11,7 +11,8 @@ from app.importers.source import Source
 from app.importers.tables.grid import EMPTY, Content, Grid, Row, check_size
 from app.importers.tables.headers import names_rows
 from app.importers.yaml_text import parse_yaml
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.imports.table_options import ColumnsAre
 
 _JSON = re.compile(r'\[\s*[\[{]|\{\s*"')

@@ -12,7 +12,7 @@ from app.importers.source import Source
 from app.importers.tables import html
 from app.importers.tables.grid import EDGE, EMPTY, Content, Grid, Row, cut_short, uncoloured, without_edges
 from app.importers.tables.latex_cells import CellReader
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 
 _RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: \t>]+\r?$", re.MULTILINE)
 _HTML_TABLE = re.compile(

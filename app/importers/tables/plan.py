@@ -14,7 +14,7 @@ from app.importers.tables.grid import Row
 from app.importers.tables.labels import describes_setup, metric_label
 from app.importers.tables.layout import Table
 from app.importers.tables.spreads import with_spreads_attached
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 SECTION, SETUP, HEADING = "section", "setup", "heading"

@@ -23,7 +23,8 @@ from app.importers.tables.subjects import place
 from app.importers.tables.targets import Target, stated_above
 from app.importers.tables.values import Values, written_numbers
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ColumnReading, ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ColumnReading, Skipped
 from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 # A heading that names a family of methods, or nothing, and so leaves the subject to the heading above it.

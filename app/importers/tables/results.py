@@ -29,7 +29,8 @@ from app.importers.tables.subjects import Subjects, place, text_of
 from app.importers.tables.targets import Target, stated_above, target_of
 from app.importers.tables.values import Values
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 _UNNAMED_METRIC = "Value"

@@ -11,7 +11,7 @@ from app.importers.tables.columns import CHOSEN, Column
 from app.importers.tables.labels import MetricLabel, metric_label, names_a_metric, split_metric
 from app.importers.tables.layout import Table
 from app.importers.tables.plan import is_plain_value
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnsAre
 
 

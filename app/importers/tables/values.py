@@ -16,7 +16,7 @@ from app.importers.tables.grid import Content, Row
 from app.importers.tables.labels import split_shots
 from app.importers.tables.plan import Plan
 from app.importers.tools.arguments import hashed
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnKind
 
 _MARKS = {"point": ".", "comma": ","}

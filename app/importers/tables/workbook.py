@@ -15,7 +15,8 @@ from app.domain.errors import Invalid
 from app.importers.source import Source, check_unpacked
 from app.importers.tables.grid import EMPTY, Content, Grid, Row, check_size
 from app.importers.tables.workbook_styles import Shown, survey
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.limits import in_force
 
 _DAMAGE = (

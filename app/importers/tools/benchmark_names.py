@@ -7,7 +7,7 @@ from dataclasses import replace
 from app.domain.names import benchmark_title
 from app.domain.terms import Role
 from app.importers.findings import Finding, Reading, Setting
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 
 
 def kept_apart(readings: Iterable[Reading], options: ImportOptions) -> Iterator[Reading]:

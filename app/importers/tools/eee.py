@@ -18,7 +18,8 @@ from app.importers.tools.eee_scores import measure_of
 from app.importers.tools.shapes import listed, part
 from app.importers.tools.values import Values, number_of
 from app.schemas.imports.embedded import EMBEDDED_KEY, EmbeddedRecord
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.parsing import parse_json
 from app.schemas.results.result import ResultIn
 

@@ -18,7 +18,8 @@ from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.shapes import Shape, listed, part, whole
 from app.importers.tools.values import Values, decimal_of
 from app.importers.yaml_text import parse_yaml
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 
 _FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _INDEX = re.compile(r"""^["']?model[-_]index["']? *:""", re.MULTILINE)

@@ -16,7 +16,8 @@ from app.importers.tools.shapes import Shape, listed, part
 from app.importers.tools.values import Values, decimal_of
 from app.importers.yaml_text import parse_yaml
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 
 # The field's own name claims no direction, as "Score" would.
 _UNNAMED = "value"

@@ -12,7 +12,8 @@ from app.importers.tools.inspect_log import Log, Score
 from app.importers.tools.shapes import part, whole
 from app.importers.tools.values import Values, number_of
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 
 _STANDARD_ERRORS = ("stderr", "bootstrap_stderr", "bootstrap_std")
 _MEANS = ("accuracy", "mean", "acc")

@@ -14,7 +14,8 @@ from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.lm_eval_run import Run
 from app.importers.tools.shapes import whole
 from app.importers.tools.values import Values, number_of
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 
 _RESULTS = re.compile(r'"results"\s*:\s*\{')
 _METRIC_KEY = re.compile(r'(?:_stderr(?:,[^"]+)?|,none)"\s*:')

@@ -20,7 +20,8 @@ from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.shapes import Shape, part
 from app.importers.tools.values import Values, cell_of, decimal_of
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ImportOptions, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import Skipped
 from app.schemas.parsing import check_nesting
 
 _NESTED_LIST = re.compile(r'"(?:datasets|subtasks)"\s*:\s*\[')

@@ -16,7 +16,7 @@ from app.importers.source import Source
 from app.importers.tools import simple_evals_grades
 from app.importers.tools.values import Values, number_of
 from app.schemas.base import Notice
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 
 
 @dataclass(frozen=True, slots=True)

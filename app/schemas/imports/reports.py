@@ -1,75 +1,8 @@
-"""Importing a file: what the user says about it, and what we report back."""
+"""What an import, and its undoing, report back."""
 
-import codecs
-from typing import Annotated
-
-from pydantic import AfterValidator
-
-from app.domain.terms import Comparability, Direction, Role, Unit
+from app.domain.terms import Comparability
 from app.schemas.base import Notice, Output, Paged
-from app.schemas.fields import Id, Name, Text, Url
-from app.schemas.imports.table_options import TableOptions
-from app.schemas.results.result import Config, OnConflict
-
-
-def _encoding(name: str) -> str:
-    try:
-        b"a".decode(name, "ignore")
-    except LookupError:
-        raise ValueError(f"'{name}' is not a text encoding; try utf-8, utf-16 or cp1252") from None
-    return codecs.lookup(name).name
-
-
-def _pair(text: str) -> str:
-    if not text.partition("=")[0].strip() or "=" not in text:
-        raise ValueError("must be written Key=Value")
-    return text
-
-
-def _choice(choices: type[Role | Unit | Direction], *, key_needed: bool) -> AfterValidator:
-    def check(text: str) -> str:
-        key, _, word = text.rpartition("=")
-        chosen = next((choice for choice in choices if choice.lower() == word.strip().lower()), None)
-        if chosen is None or (key_needed and not key.strip()):
-            raise ValueError(f"must be {'Key=' if key_needed else '[Metric=]'}one of {', '.join(choices)}")
-        return f"{key.strip()}={chosen}"
-
-    return AfterValidator(check)
-
-
-class ImportOptions(TableOptions):
-    """What a file does not say. The command line and `POST /imports` take the same options."""
-
-    dry_run: bool = False
-    """Report how the file reads and which groups would result, and store nothing."""
-    format: Name | None = None
-    """The file's format, where it should not be recognised from the content."""
-    encoding: Annotated[Name, AfterValidator(_encoding)] = "utf-8"
-    """The text encoding."""
-    on_conflict: OnConflict = OnConflict.ERROR
-    """With `update`, a result that has an id may change what is already recorded."""
-    benchmark: Name | None = None
-    """The slug of the benchmark to import into, or the dataset name of one to make."""
-    task: Name | None = None
-    """The task of the benchmarks."""
-    method: Name | None = None
-    """The method that was evaluated."""
-    metric: Name | None = None
-    """The name of the metric, where the file gives none."""
-    set: list[Annotated[Text, AfterValidator(_pair)]] = []
-    """Key=Value: a setting for every result."""
-    role: list[Annotated[Name, _choice(Role, key_needed=True)]] = []
-    """Key=ROLE: declare a setting's role."""
-    unit: list[Annotated[Name, _choice(Unit, key_needed=False)]] = []
-    """UNIT or Metric=UNIT: the unit of the file's values."""
-    direction: list[Annotated[Name, _choice(Direction, key_needed=False)]] = []
-    """DIRECTION or Metric=DIRECTION: which way is better."""
-    evaluator: Name | None = None
-    """Who ran the evaluations."""
-    paper: Id | None = None
-    """The id of the paper that reports the results."""
-    source_url: Url | None = None
-    """Where the results were published."""
+from app.schemas.results.result import Config
 
 
 class Skipped(Output):

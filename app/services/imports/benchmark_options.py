@@ -6,7 +6,7 @@ from app.domain.names import fold
 from app.domain.terms import DecidedBy, Direction, Role
 from app.schemas.catalog.benchmarks import Benchmark, BenchmarkIn, BenchmarkPatch
 from app.schemas.catalog.metrics import Metric, MetricIn
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.services import benchmarks
 from app.services.boards import grouping
 from app.services.catalog.benchmark_edits import may_edit, patch_benchmark, save

@@ -18,7 +18,8 @@ from app.importers.source import Source
 from app.schemas.base import Notice, Paging
 from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
-from app.schemas.imports.reports import ColumnReading, Import, ImportList, ImportOptions, ImportReport, Skipped
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ColumnReading, Import, ImportList, ImportReport, Skipped
 from app.schemas.limits import in_force
 from app.schemas.results.result import ResultIn
 from app.schemas.runs.studies import StudyIn

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from app.domain.access import Actor, TokenRole
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.services.imports.importing import Upload, import_file
 from app.services.registry import Registry
 

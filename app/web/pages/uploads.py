@@ -14,7 +14,7 @@ from starlette.datastructures import UploadFile
 from app.api.dependencies import Db
 from app.domain.errors import Conflict, Invalid
 from app.importers.formats import FORMATS
-from app.schemas.imports.reports import ImportOptions
+from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import TableOptions
 from app.services.imports import importing
 from app.services.imports.importing import Upload
