@@ -5,7 +5,7 @@ WORKDIR /source
 COPY pyproject.toml uv.lock ./
 RUN pip install --no-cache-dir "uv==$(sed -n '/^name = "uv"$/{n;s/version = "\(.*\)"/\1/p;}' uv.lock)" \
     && uv sync --frozen --no-dev --no-install-project
-COPY README.md LICENSE ./
+COPY README.md LICENSE likewise_command.py ./
 COPY app app
 COPY migrations migrations
 RUN uv sync --frozen --no-dev --no-editable

@@ -6,7 +6,7 @@ import re
 import pytest
 from typer.main import get_command
 
-from app.cli.main import cli
+from app.cli.main import build_cli
 from app.domain import directions, vocabulary
 from app.exporters.formats import WRITERS
 from app.importers.formats import FORMATS
@@ -28,7 +28,7 @@ def words_of(module):
     [
         ("comparability", words_of(vocabulary) + words_of(directions)),
         ("comparability", [f"`{word}`" for words in vocabulary.SYNONYMS.values() for word in words]),
-        ("api", [f"`likewise {name}" for name in get_command(cli).commands]),
+        ("api", [f"`likewise {name}" for name in get_command(build_cli()).commands]),
         ("api", [f"`{name}" for name in BoardQuery.model_fields]),
         ("formats", [f"`{format.name}`" for format in FORMATS] + [f"{writer.suffix}`" for writer in WRITERS]),
         ("formats", [f"`--{name.replace('_', '-')}" for name in ImportOptions.model_fields]),

@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from io import BufferedReader
@@ -64,3 +65,7 @@ def _is_dump(path: Path) -> bool:
     with suppress(LikewiseError), reading(path) as file:
         return file.read(len(SIGNATURE)) == SIGNATURE
     return False
+
+
+def summary(counts: Counter[str]) -> str:
+    return f"{counts.total():,} rows (benchmarks: {counts['benchmarks']:,}, results: {counts['results']:,})"

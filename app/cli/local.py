@@ -4,17 +4,12 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ValidationError
-
-from app.domain.errors import Fault, Invalid, LikewiseError, Unavailable
-from app.schemas.base import faults_of
+from app.domain.errors import LikewiseError, Unavailable
 
 if TYPE_CHECKING:
     from app.services.registry import Registry
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 @contextmanager
@@ -38,14 +33,3 @@ def local_registry(*, migrated: bool = True) -> Iterator["Registry"]:
 def exit_on_termination(status: int) -> None:
     """Has SIGTERM unwind the stack, so that temporary files are removed."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(status))
-
-
-def from_flags(model: type[Model], **flags: Any) -> Model:
-    """A request made of the flags that were given. Its faults are named as flags."""
-    try:
-        return model.model_validate({name: value for name, value in flags.items() if value not in (None, [], ())})
-    except ValidationError as error:
-        faults = faults_of(error.errors())
-        raise Invalid.of(
-            [Fault(tuple(f"--{n}".replace("_", "-") for n in f.loc[:1]), f.message) for f in faults]
-        ) from None

@@ -1,32 +1,35 @@
 """The `likewise` command."""
 
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
-from app.cli import database, imports, mcp, serve, show, tokens, undo
+from app.cli import commands
 from app.cli.terminal import complain
 from app.domain.errors import LikewiseError
 
-cli = typer.Typer(
-    help="A registry of benchmark results that ranks like only against like.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-cli.command()(serve.serve)
-cli.command("import")(imports.import_files)
-cli.command()(undo.undo)
-cli.command()(show.show)
-cli.command()(mcp.mcp)
-cli.add_typer(tokens.cli, name="token")
-cli.add_typer(database.cli)
+# A module whose name would be a keyword ends in an underscore.
+_MODULES = {module.name.rstrip("_"): module.name for module in iter_modules(commands.__path__)}
+
+
+def build_cli(wanted: str | None = None) -> typer.Typer:
+    """The command line with only the wanted command, which then starts quickly; with all, if there is no such one."""
+    cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    cli.callback(help="A registry of benchmark results that ranks like only against like.")(lambda: None)
+    for name in [wanted] if wanted in _MODULES else _MODULES:
+        command = import_module(f"{commands.__name__}.{_MODULES[name]}").command
+        if isinstance(command, typer.Typer):
+            cli.add_typer(command, name=name)
+        else:
+            cli.command(name)(command)
+    return cli
 
 
 def main() -> None:
     try:
-        cli(prog_name="likewise")
+        build_cli(sys.argv[1] if sys.argv[1:] else None)(prog_name="likewise")
     except (LikewiseError, OSError) as error:
         complain(error)
         sys.exit(1)

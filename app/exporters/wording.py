@@ -42,7 +42,7 @@ def spread_words(spread: Uncertainty | None) -> str:
         level = f"{spread.level * 100:g}% " if spread.level else ""
         parts.append(f"{level}interval {figure(spread.low)} to {figure(spread.high)}")
     if spread.run_sd is not None:
-        parts.append(f"SD {figure(spread.run_sd)} over {spread.runs or 'get_many'} runs")
+        parts.append(f"SD {figure(spread.run_sd)} over {spread.runs or 'several'} runs")
     if spread.plus_minus is not None:
         parts.append(f"± {figure(spread.plus_minus)} (kind unknown)")
     return "; ".join(parts)

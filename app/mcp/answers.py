@@ -17,7 +17,7 @@ from app.schemas.catalog.search import SearchQuery
 from app.services import benchmarks
 from app.services.analysis import compare, contests, placing
 from app.services.boards import board_reading
-from app.services.catalog import listings
+from app.services.catalog import benchmark_lists, listings
 from app.services.registry import Read
 from app.services.runs import evidence
 
@@ -53,8 +53,10 @@ def _slug(read: Read, slug: str) -> str:
     """An agent has no list in front of it, so a wrong slug is answered with the likely ones."""
     if found := benchmarks.resolve(read, [slug]).get(slug):
         return found.slug
-    near = benchmarks.list_benchmarks(read, BenchmarkQuery(q=slug)).items
-    known = listing(benchmark.slug for benchmark in near or benchmarks.list_benchmarks(read, BenchmarkQuery()).items)
+    near = benchmark_lists.list_benchmarks(read, BenchmarkQuery(q=slug)).items
+    known = listing(
+        benchmark.slug for benchmark in near or benchmark_lists.list_benchmarks(read, BenchmarkQuery()).items
+    )
     raise NotFound(f"No benchmark has the slug '{slug}'. Choose from {known}, or use the search tool.")
 
 
@@ -94,8 +96,8 @@ def comparison(read: Read, site: Site, query: CompareQuery) -> Answer:
 
 def head_to_head(read: Read, site: Site, slug: str, query: HeadToHeadQuery) -> Answer:
     found = contests.head_to_head(read, slug := _slug(read, slug), query)
-    normalize_metrics = {f"{side}_variants" for side in "ab" if len(getattr(found, f"{side}_variants")) == 1}
-    return _cited(found.model_dump(mode="json", exclude=normalize_metrics), site, f"/sota/{slug}/head-to-head", query)
+    unambiguous = {f"{side}_variants" for side in "ab" if len(getattr(found, f"{side}_variants")) == 1}
+    return _cited(found.model_dump(mode="json", exclude=unambiguous), site, f"/sota/{slug}/head-to-head", query)
 
 
 def place(read: Read, site: Site, slug: str, query: PlaceQuery) -> Answer:

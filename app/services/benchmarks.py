@@ -1,16 +1,11 @@
-"""Reading benchmarks and their metrics."""
+"""Finding a benchmark, across merges. Every subject starts from this."""
 
 from collections.abc import Collection
 
 from app.domain.errors import Invalid, Moved, NotFound
-from app.schemas.base import Paging
-from app.schemas.catalog.benchmarks import Benchmark, BenchmarkList, BenchmarkQuery, ListedBenchmark
-from app.schemas.catalog.metrics import Metric, MetricList, MetricQuery
-from app.schemas.catalog.search import Kind
-from app.services import names
+from app.schemas.catalog.benchmarks import Benchmark
 from app.services.registry import Read
 from app.storage import benchmarks as store
-from app.storage import results
 
 
 def unknown(slug: str) -> str:
@@ -43,22 +38,3 @@ def named_in(read: Read, slug: str, *loc: str) -> Benchmark:
 
 def filter_slug(read: Read, slug: str | None) -> str | None:
     return None if slug is None else named_in(read, slug, "query", "benchmark").slug
-
-
-def list_benchmarks(read: Read, query: BenchmarkQuery) -> BenchmarkList:
-    task, dataset = names.filter_slug(read, Kind.TASK, query.task), names.filter_slug(read, Kind.DATASET, query.dataset)
-    found, total = store.page(read.connection, query, task, None if dataset is None else [dataset])
-    counts = results.count_by(read.connection, "benchmark", [benchmark.slug for benchmark in found])
-    return BenchmarkList.of([ListedBenchmark(**dict(b), results=counts.get(b.slug, 0)) for b in found], total, query)
-
-
-def list_metrics(read: Read, query: MetricQuery) -> MetricList:
-    return MetricList.of(*store.metric_page(read.connection, query, filter_slug(read, query.benchmark)), query)
-
-
-def metrics_of(read: Read, slug: str, paging: Paging) -> MetricList:
-    return list_metrics(read, MetricQuery(benchmark=get(read, slug).slug, **dict(paging)))
-
-
-def get_metric(read: Read, slug: str, name: str) -> Metric:
-    return get(read, slug).metric(name)

@@ -22,8 +22,10 @@ def get_many(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
     return {paper.id: paper for paper in found}
 
 
-def unknown(connection: Connection, ids: set[str]) -> set[str]:
-    return ids - {row.id for row in rows_among(connection, _KNOWN, ids)}
+def add_mentioned(connection: Connection, ids: set[str]) -> None:
+    """Makes a paper, known by its id alone, for each of these ids that has none."""
+    unknown = ids - {row.id for row in rows_among(connection, _KNOWN, ids)}
+    add(connection, [Paper(id=id, authors=[]) for id in sorted(unknown)])
 
 
 def _keys(arxiv_id: str | None, doi: str | None) -> dict[str, str | None]:

@@ -18,7 +18,7 @@ from app.schemas.catalog.benchmarks import (
 from app.schemas.catalog.metrics import Metric, MetricIn, MetricList, MetricMerge, MetricPatch, MetricQuery
 from app.schemas.catalog.names import Merge
 from app.services import benchmarks
-from app.services.catalog import benchmark_edits, declarations
+from app.services.catalog import benchmark_edits, benchmark_lists, declarations
 from app.services.identity import benchmark_merges
 
 router = api_router("benchmarks")
@@ -27,7 +27,7 @@ router = api_router("benchmarks")
 @router.get("/benchmarks")
 async def list_benchmarks(db: Db, query: Annotated[BenchmarkQuery, Query()]) -> BenchmarkList:
     """Benchmarks, by slug."""
-    return await db.read(benchmarks.list_benchmarks, query)
+    return await db.read(benchmark_lists.list_benchmarks, query)
 
 
 @router.post("/benchmarks", **created_or_ok(BenchmarkReceipt))
@@ -67,7 +67,7 @@ async def merge_metrics(write: Curator, slug: str, merge: MetricMerge) -> Metric
 @router.get("/benchmarks/{slug}/metrics")
 async def list_benchmark_metrics(db: Db, slug: str, paging: Annotated[Paging, Query()]) -> MetricList:
     """The metrics of one benchmark, in their order."""
-    return await db.read(benchmarks.metrics_of, slug, paging)
+    return await db.read(benchmark_lists.metrics_of, slug, paging)
 
 
 @router.post("/benchmarks/{slug}/metrics", **created_or_ok(Metric))
@@ -81,7 +81,7 @@ async def create_metric(write: Contributor, slug: str, body: MetricIn, response:
 @router.get("/benchmarks/{slug}/metrics/{name:path}")
 async def get_metric(db: Db, slug: str, name: str) -> Metric:
     """One metric, by its name or an alias."""
-    return await db.read(benchmarks.get_metric, slug, name)
+    return await db.read(benchmark_lists.get_metric, slug, name)
 
 
 @router.patch("/benchmarks/{slug}/metrics/{name:path}")
@@ -93,4 +93,4 @@ async def update_metric(write: Contributor, slug: str, name: str, patch: MetricP
 @router.get("/metrics")
 async def list_metrics(db: Db, query: Annotated[MetricQuery, Query()]) -> MetricList:
     """Metrics of all benchmarks. Two with one name are different metrics."""
-    return await db.read(benchmarks.list_metrics, query)
+    return await db.read(benchmark_lists.list_metrics, query)

@@ -11,6 +11,7 @@ from app.exporters.formats import WRITERS
 from app.schemas.base import Paging
 from app.schemas.boards.board import Board, BoardQuery
 from app.services.boards import board_reading, exports
+from app.services.catalog import markdown_exports
 
 router = api_router("boards")
 
@@ -48,4 +49,4 @@ async def get_board(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) ->
 @router.get("/llms.txt", **text_answer("text/plain"))
 async def get_index(db: Db, site: Here, paging: Annotated[Paging, Query()]) -> Response:
     """An index of the boards' Markdown pages, for language models."""
-    return Response(await db.read(exports.export_index, paging, site), media_type="text/plain")
+    return Response(await db.read(markdown_exports.export_index, paging, site), media_type="text/plain")

@@ -9,8 +9,7 @@ from app.api.routing import answer_with, api_router, created_or_ok, text_answer
 from app.schemas.base import DryRun, Paging
 from app.schemas.catalog.names import PaperDetail
 from app.schemas.catalog.papers import Paper, PaperIn, PaperList, PaperPatch, PaperQuery, PaperReceipt
-from app.services.boards import exports
-from app.services.catalog import papers
+from app.services.catalog import markdown_exports, papers
 
 router = api_router("papers")
 
@@ -34,7 +33,7 @@ async def create_paper(
 @router.get("/papers/{id}.md", **text_answer("text/markdown"))
 async def get_paper_markdown(db: Db, site: Here, id: str, paging: Annotated[Paging, Query()]) -> Response:
     """A paper as a Markdown page."""
-    return Response(await db.read(exports.export_paper, id, paging, site), media_type="text/markdown")
+    return Response(await db.read(markdown_exports.export_paper, id, paging, site), media_type="text/markdown")
 
 
 @router.get("/papers/{id}")

@@ -17,7 +17,8 @@ from app.schemas.results.result import (
     ResultQuery,
     ResultReceipt,
 )
-from app.services.results import result_reading
+from app.services.boards import placement
+from app.services.results import posting, result_reading
 
 router = api_router("results")
 
@@ -33,9 +34,10 @@ async def create_result(
     write: Contributor, db: Db, body: ResultIn, options: Annotated[RecordOptions, Query()], response: Response
 ) -> ResultReceipt:
     """Records a result, and says where it stands. Sending it again changes nothing."""
-    receipt = await write.dry(options.dry_run)(result_reading.create_result, body, options.on_conflict)
+    service = placement.preview_result if options.dry_run else posting.create_result
+    receipt = await write.dry(options.dry_run)(service, body, options.on_conflict)
     answer_with(response, receipt.outcome, dry_run=options.dry_run)
-    return receipt if options.dry_run else await db.read(result_reading.placed, receipt)
+    return receipt if options.dry_run else await db.read(placement.placed, receipt)
 
 
 @router.post("/results/batch", **created_or_ok(BatchReceipt))
@@ -43,7 +45,7 @@ async def create_results(
     write: Contributor, body: BatchIn, options: Annotated[RecordOptions, Query()], response: Response
 ) -> BatchReceipt:
     """Records several results, all or nothing. A refusal names every bad item by its index."""
-    receipt = await write.dry(options.dry_run)(result_reading.create_batch, body, options.on_conflict)
+    receipt = await write.dry(options.dry_run)(posting.create_batch, body, options.on_conflict)
     answer_with(response, Outcome.CREATED if receipt.created else Outcome.UNCHANGED, dry_run=options.dry_run)
     return receipt
 

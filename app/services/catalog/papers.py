@@ -36,11 +36,6 @@ def list_papers(read: Read, query: PaperQuery) -> PaperList:
     return PaperList.of(*store.page(read.connection, query), query)
 
 
-def mention(write: Write, ids: set[str]) -> None:
-    """Makes the papers that are so far known by their ids alone."""
-    store.add(write.connection, [Paper(id=id, authors=[]) for id in sorted(store.unknown(write.connection, ids))])
-
-
 def create_paper(write: Write, body: PaperIn) -> PaperReceipt:
     """Makes a paper, or fills in what is not yet known of it. Nothing recorded is overwritten."""
     id = body.id or paper_id(arxiv_id=body.arxiv_id, doi=body.doi, url=body.url, title=body.title)

@@ -10,8 +10,8 @@ from app.domain.names import fold
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.result import Result
 from app.services import benchmarks
-from app.services.catalog import papers
 from app.services.registry import Edit, Write
+from app.storage import papers
 from app.storage import results as store
 from app.storage.results import Link, StoredResult
 
@@ -71,7 +71,7 @@ def store_all(write: Write, revisions: Sequence[Revision], known: Mapping[str, B
             Edit("result", result.id, revision.action, before, row["document"], result.benchmark, revision.reason)
         )
         cited |= {result.paper_id, result.origin_paper_id}
-    papers.mention(write, {id for id in cited if id})
+    papers.add_mentioned(write.connection, {id for id in cited if id})
     store.add(write.connection, new)
     store.rewrite(write.connection, changed)
     write.log(*edits)

@@ -13,7 +13,7 @@ from app.schemas.catalog.search import Kind
 from app.schemas.results.result import ResultList, ResultQuery
 from app.services import benchmarks
 from app.services.boards import page_choices
-from app.services.catalog import listings, papers
+from app.services.catalog import benchmark_lists, listings, papers
 from app.services.registry import Read
 from app.services.results import result_reading
 from app.web.rendering import Render
@@ -24,7 +24,7 @@ router = page_router()
 
 @router.get("/benchmarks", **SHARED)
 async def benchmark_list(page: Render, db: Db, query: Annotated[BenchmarkQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.BENCHMARK, found=await db.read(benchmarks.list_benchmarks, query))
+    return await page("list.html", kind=Kind.BENCHMARK, found=await db.read(benchmark_lists.list_benchmarks, query))
 
 
 @router.get("/benchmarks/{slug}", **SHARED)

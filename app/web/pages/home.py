@@ -9,8 +9,7 @@ from app.domain import vocabulary
 from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.search import Kind, SearchQuery
 from app.schemas.fields import Name
-from app.services import benchmarks
-from app.services.catalog import listings
+from app.services.catalog import benchmark_lists, listings
 from app.services.registry import Read
 from app.web.example import find_example
 from app.web.rendering import Render
@@ -28,7 +27,7 @@ class OptionalSearch(SearchQuery):
 @router.get("/")
 async def home(page: Render, db: Db) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        recent = benchmarks.list_benchmarks(read, BenchmarkQuery(recent=True, page_size=_RECENT))
+        recent = benchmark_lists.list_benchmarks(read, BenchmarkQuery(recent=True, page_size=_RECENT))
         return {"recent": recent, "example": find_example(read, recent.items)}
 
     return await page("home.html", **await db.read(gather))

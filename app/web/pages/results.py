@@ -10,6 +10,7 @@ from app.domain.access import ANONYMOUS
 from app.domain.errors import Invalid
 from app.schemas.base import Paging
 from app.schemas.results.corrections import SuggestionIn
+from app.services.boards import placement
 from app.services import benchmarks
 from app.services.boards import page_choices
 from app.services.registry import Read
@@ -30,7 +31,7 @@ async def result(page: Render, db: Db, id: str, paging: Annotated[Paging, Query(
         context = _result(read, id)
         found = context["result"]
         return context | {
-            "placement": result_reading.placement_of(read, found),
+            "placement": placement.placement_of(read, found),
             "evidence": evidence.get_evidence(read, id),
             "history": change_log.history(read, id, paging),
             "papers": page_choices.papers_named(read, (found.paper_id, found.origin_paper_id)),

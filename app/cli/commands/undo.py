@@ -12,7 +12,7 @@ from app.domain.access import OPERATOR
 from app.schemas.imports.reports import UndoReport
 
 
-def undo(
+def command(
     import_id: Annotated[str, typer.Argument(help="The id that the import printed.")],
     json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     server: Server = None,

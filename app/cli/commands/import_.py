@@ -1,17 +1,17 @@
 """`likewise import`."""
 
-import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_origin
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from app.cli.flags import from_flags, with_flags
 from app.cli.interpreter import tune
-from app.cli.local import from_flags, local_registry
+from app.cli.local import local_registry
 from app.cli.remote import Server, ask
 from app.cli.terminal import complain, printable, say
 from app.domain.access import OPERATOR
@@ -27,7 +27,8 @@ _LISTED = 25
 _LONG_IMPORT_SECONDS = 2
 
 
-def import_files(
+@with_flags(ImportOptions)
+def command(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, or folders of them.")],
     json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each file.")] = False,
     server: Server = None,
@@ -54,22 +55,6 @@ def import_files(
     if not imported and not failed:
         raise LikewiseError("No file with results was found.")
     raise typer.Exit(1 if failed else 0)
-
-
-def _flag(name: str) -> inspect.Parameter:
-    """A flag for an import option, so that the command and the route cannot drift apart."""
-    field = ImportOptions.model_fields[name]
-    kind = bool if field.annotation is bool else list[str] if get_origin(field.annotation) is list else str
-    metavar = None if kind is bool else "TEXT"
-    option = typer.Option(f"--{name.replace('_', '-')}", help=field.description, metavar=metavar, show_default=False)
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
-    )
-
-
-_OWN = [*inspect.signature(import_files).parameters.values()][:-1]
-import_files.__signature__ = inspect.Signature([*_OWN, *map(_flag, ImportOptions.model_fields)])  # type: ignore[attr-defined]
-import_files.__annotations__ = {}
 
 
 def _expand(paths: list[Path]) -> Iterator[tuple[Path, bool]]:

@@ -17,7 +17,7 @@ _SHUTDOWN_SECONDS = 20
 _SILENT_SECONDS = 60
 
 
-def serve(
+def command(
     demo: Annotated[bool, typer.Option("--demo", help="Load the demo data first, unless it is loaded.")] = False,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,

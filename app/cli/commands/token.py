@@ -4,19 +4,20 @@ from typing import Annotated
 
 import typer
 
-from app.cli.local import from_flags, local_registry
+from app.cli.flags import from_flags
+from app.cli.local import local_registry
 from app.cli.terminal import say
 from app.domain.access import OPERATOR, TokenRole
 from app.schemas.operations.tokens import TokenIn, TokenPatch
 
-cli = typer.Typer(help="Make, list and end tokens.", no_args_is_help=True, rich_markup_mode=None)
+command = typer.Typer(help="Make, list and end tokens.", no_args_is_help=True, rich_markup_mode=None)
 
 Which = Annotated[
     str, typer.Argument(metavar="ID_OR_NAME", help="A token's id or secret, or a name for all its tokens.")
 ]
 
 
-@cli.command()
+@command.command()
 def create(
     name: Annotated[str, typer.Argument(help="Who will own what is written with it.")],
     role: Annotated[TokenRole, typer.Option(help="What it may do.")],
@@ -30,7 +31,7 @@ def create(
     say(issued.token)
 
 
-@cli.command("list")
+@command.command("list")
 def list_tokens() -> None:
     """List the tokens, without their secrets."""
     from app.services.operations import tokens
@@ -41,7 +42,7 @@ def list_tokens() -> None:
             say(f"{token.id}  {token.role:<11}  {end:<32}  {token.name}")
 
 
-@cli.command()
+@command.command()
 def expire(which: Which, in_days: Annotated[float, typer.Option(help="By default, now.")] = 0) -> None:
     """Set when a token expires."""
     from app.services.operations import tokens
@@ -53,7 +54,7 @@ def expire(which: Which, in_days: Annotated[float, typer.Option(help="By default
         say(f"{token.id} ({token.name}) expires {token.expires_at}.")
 
 
-@cli.command()
+@command.command()
 def revoke(which: Which) -> None:
     """End a token for good."""
     from app.services.operations import tokens

@@ -8,7 +8,7 @@ from app.domain.addresses import Site
 _SERVED_HERE = "http://127.0.0.1:8000"
 
 
-def mcp() -> None:
+def command() -> None:
     """Serve read-only tools to an agent, over standard input and output."""
     from app.api.backend import Backend
     from app.mcp.tools import tool_server

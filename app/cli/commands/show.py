@@ -5,7 +5,8 @@ from urllib.parse import quote
 
 import typer
 
-from app.cli.local import from_flags, local_registry
+from app.cli.flags import from_flags
+from app.cli.local import local_registry
 from app.cli.remote import Server, ask
 from app.cli.terminal import printable, say
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _PAGE_SIZE = 1000
 
 
-def show(
+def command(
     slug: Annotated[str, typer.Argument(help="The benchmark's slug.")],
     metric: Annotated[str | None, typer.Option(help="By default, its primary metric.")] = None,
     where: Annotated[

@@ -1,0 +1,1 @@
+"""Aliases, matches, merges and their undoing."""

@@ -1,0 +1,1 @@
+"""Tables across boards, saved suites and snapshots."""
