@@ -42,6 +42,8 @@ class Config(Limits, BaseSettings):
 
     database_url: str = Field(default="sqlite:///likewise.db", repr=False)
     write_timeout: float = Field(default=10, gt=0, le=86_400)
+    costly_reads: int = Field(default=3, ge=1, le=8)
+    costly_read_timeout: float = Field(default=5, gt=0, le=86_400)
     cache_bytes: int = Field(default=64 << 20, ge=0)
     private: bool = False
     public_url: Url | None = None

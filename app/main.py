@@ -11,7 +11,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 
 from app import web
-from app.api import openapi, problems
+from app.api import openapi, problems, routes
 from app.api.backend import Backend
 from app.api.dependencies import BEARER
 from app.api.middleware.board_cache import BoardCache
@@ -19,38 +19,10 @@ from app.api.middleware.gate import Gate
 from app.api.middleware.negotiation import Negotiation
 from app.api.middleware.observation import Observation
 from app.api.prometheus import RequestMetrics
-from app.api.routes import (
-    analysis,
-    benchmarks,
-    boards,
-    catalog,
-    corrections,
-    evidence,
-    imports,
-    operations,
-    papers,
-    results,
-    runs,
-    tokens,
-)
+from app.api.routing import routers_in
 from app.config import Config, load_config
 from app.mcp import http as mcp
 from app.services.registry import Registry
-
-_ROUTES = (
-    boards,
-    analysis,
-    benchmarks,
-    results,
-    corrections,
-    runs,
-    evidence,
-    papers,
-    catalog,
-    imports,
-    tokens,
-    operations,
-)
 
 
 def create_app(config: Config | None = None) -> FastAPI:
@@ -91,8 +63,8 @@ def create_app(config: Config | None = None) -> FastAPI:
     app.state.backend, app.state.metrics = Backend(registry), metrics
     problems.install(app)
     web.install(app)
-    for module in _ROUTES:
-        app.include_router(module.router)
+    for router in routers_in(routes):
+        app.include_router(router)
     tools_running = mcp.install(app, config)
     openapi.describe(app)
     return app

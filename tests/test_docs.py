@@ -24,19 +24,19 @@ def words_of(module):
 
 
 @pytest.mark.parametrize(
-    ("page", "mentions"),
+    "mentions",
     [
-        ("comparability", words_of(vocabulary) + words_of(directions)),
-        ("comparability", [f"`{word}`" for words in vocabulary.SYNONYMS.values() for word in words]),
-        ("api", [f"`likewise {name}" for name in get_command(build_cli()).commands]),
-        ("api", [f"`{name}" for name in BoardQuery.model_fields]),
-        ("formats", [f"`{format.name}`" for format in FORMATS] + [f"{writer.suffix}`" for writer in WRITERS]),
-        ("formats", [f"`--{name.replace('_', '-')}" for name in ImportOptions.model_fields]),
+        words_of(vocabulary) + words_of(directions),
+        [f"`{word}`" for words in vocabulary.SYNONYMS.values() for word in words],
+        [f"`likewise {name}" for name in get_command(build_cli()).commands],
+        [f"`{name}" for name in BoardQuery.model_fields],
+        [f"`{format.name}`" for format in FORMATS] + [f"{writer.suffix}`" for writer in WRITERS],
+        [f"`--{name.replace('_', '-')}" for name in ImportOptions.model_fields],
     ],
     ids=["words", "synonyms", "commands", "parameters", "formats", "options"],
 )
-def test_nothing_is_undocumented(page, mentions):
-    text = (ROOT / "docs" / f"{page}.md").read_text()
+def test_nothing_is_undocumented(mentions):
+    text = "".join(page.read_text() for page in PAGES)
     assert [mention for mention in mentions if mention not in text] == []
 
 

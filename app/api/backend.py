@@ -1,6 +1,7 @@
 """Running services from the event loop. Each call is one transaction, finished before the route answers."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -25,6 +26,7 @@ class Backend:
         self.anonymous_writes = Throttle(self.config, "anonymous_write_rate", "writes without a token")
         self.failed_sign_ins = Throttle(self.config, "failed_sign_in_rate", "failed sign-ins")
         self._readers = anyio.CapacityLimiter(READERS)
+        self._costly = anyio.Semaphore(self.config.costly_reads)
         self.revisions = RevisionLookup(registry)
         # Writers wait for their turn here, on the event loop, so that a queue of them takes no reader's thread.
         self._turn = anyio.Semaphore(1)
@@ -38,6 +40,26 @@ class Backend:
                 return service(read, *args, **kwargs)
 
         return await run_sync(run, limiter=self._readers)
+
+    async def read_costly(
+        self, service: Callable[Concatenate[Read, Args], Answer], *args: Args.args, **kwargs: Args.kwargs
+    ) -> Answer:
+        """A read that anyone can make slow, such as an export. These share a few threads, so the rest go on."""
+        async with self.costly_turn():
+            return await self.read(service, *args, **kwargs)
+
+    @asynccontextmanager
+    async def costly_turn(self) -> AsyncIterator[None]:
+        try:
+            with anyio.fail_after(self.config.costly_read_timeout):
+                await self._costly.acquire()
+        except TimeoutError:
+            detail = "Too many exports, tables and checks are under way. Try again in a moment."
+            raise Unavailable(detail, code="busy") from None
+        try:
+            yield
+        finally:
+            self._costly.release()
 
     async def read_board(self, slug: str, service: Callable[[Read], Answer]) -> Answer:
         """Passing the interpreter to a thread and back costs as much as a small board, so that is read right here."""

@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Coroutine
+from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
 from typing import Any, get_origin
 
 from anyio.to_thread import run_sync
@@ -98,6 +101,12 @@ def _query_faults(request: Request, repeatable: dict[str, bool]) -> list[Fault]:
 def api_router(tag: str) -> APIRouter:
     """A router whose operation ids are the names of its functions."""
     return APIRouter(tags=[tag], route_class=ContractRoute, generate_unique_id_function=lambda route: route.name)
+
+
+def routers_in(package: ModuleType) -> list[APIRouter]:
+    """The `router` of each module in a package. Routes are tried in order, so the boards come first."""
+    names = sorted((module.name for module in iter_modules(package.__path__)), key=lambda name: name != "boards")
+    return [import_module(f"{package.__name__}.{name}").router for name in names]
 
 
 def created_or_ok(model: type[BaseModel]) -> dict[str, Any]:

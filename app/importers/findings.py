@@ -8,6 +8,7 @@ A fault of the whole file is raised as `Invalid`; a value that cannot be used is
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from app.domain.example_scores import ExampleScores
 from app.domain.names import Scalar
 from app.domain.terms import Direction, Provenance, Role, Unit
 from app.importers.source import Source
@@ -31,6 +32,7 @@ class Measure:
     direction: Direction | None = None
     # The fields of `Uncertainty`.
     uncertainty: Mapping[str, float] = field(default_factory=dict)
+    example_scores: ExampleScores | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,8 @@ class Setting:
     value: Scalar
     # None leaves it to the vocabulary.
     role: Role | None = None
+    # A note only because this file's cells look like one. That holds for its own results, and is no role of the board.
+    guessed_note: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +67,10 @@ class Finding:
     provenance: Provenance | None = None
     evaluator: str | None = None
     source_url: str | None = None
+    # Where the file says that the figure was published.
     locator: str | None = None
+    # Where the reader found it, such as a heading and line. It is the locator if there is no other, but not in the id.
+    position: str | None = None
     date: str | None = None
     notes: str | None = None
     # How many examples were evaluated, and how many the full benchmark has.
@@ -87,6 +94,10 @@ class Record:
     benchmark: BenchmarkIn | None = None
     examples: int | None = None
     grades: Sequence[ExampleIn] = ()
+    # As in a `Finding`: its `position`, the keys of its guessed notes, and its per-example scores by metric.
+    position: str | None = None
+    guessed_notes: Sequence[str] = ()
+    example_scores: Mapping[str, ExampleScores] = field(default_factory=dict)
 
 
 Reading = Finding | Record | Skipped | Notice | ColumnReading

@@ -19,7 +19,7 @@ from app.schemas.imports.reports import ColumnReading, Skipped
 
 FORMATS = (native.FORMAT, board_page.FORMAT, simple_evals.FORMAT, *tools.FORMATS, *tables.FORMATS)
 
-_FOR_ANY_FILE = {"dry_run", "format", "encoding", "on_conflict", "role"}
+_FOR_ANY_FILE = {"dry_run", "format", "encoding", "on_conflict", "replace", "role"}
 
 
 def format_of(source: Source, name: str | None) -> Format:

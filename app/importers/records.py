@@ -91,7 +91,15 @@ def records_of(finding: Finding, options: ImportOptions) -> Iterator[Record | Sk
         return
     if paper:
         yield Record(finding.where, paper)
-    yield Record(finding.where, result, benchmark, finding.examples)
+    yield Record(
+        finding.where,
+        result,
+        benchmark,
+        finding.examples,
+        position=finding.position,
+        guessed_notes=[setting.key for setting in settings if setting.guessed_note],
+        example_scores={name: measure.example_scores for name, measure in measures.items() if measure.example_scores},
+    )
 
 
 def _measures(finding: Finding, options: ImportOptions, skipped: list[Skipped]) -> dict[str, Measure]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection
 
-from app.domain.errors import Invalid, Moved, NotFound
+from app.domain.errors import Invalid, Moved, NotFound, listing
+from app.domain.nearest import nearest_names
 from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.catalog.search import Kind
 from app.services.registry import Read
 from app.storage import benchmarks as store
+from app.storage import names, search
 
 
 def unknown(slug: str) -> str:
@@ -27,6 +30,24 @@ def resolve(read: Read, slugs: Collection[str]) -> dict[str, Benchmark]:
     found = store.get_many(read.connection, slugs)
     targets = store.get_many(read.connection, {stored.merged_into for stored in found.values() if stored.merged_into})
     return {slug: (targets[s.merged_into] if s.merged_into else s).benchmark for slug, s in found.items()}
+
+
+def named(read: Read, name: str) -> Benchmark:
+    """The benchmark with this slug, title or dataset, now or before a merge. An unknown name gets the nearest."""
+    if found := resolve(read, [name]).get(name):
+        return found
+    slugs = search.called(read.connection, Kind.BENCHMARK, name) or [
+        stored.benchmark.slug
+        for dataset in names.by_name(read.connection, Kind.DATASET, [name])
+        for stored in store.on_dataset(read.connection, dataset.slug)
+    ]
+    candidates = {benchmark.slug: benchmark for benchmark in resolve(read, slugs).values()}
+    if len(candidates) == 1:
+        return next(iter(candidates.values()))
+    if candidates:
+        raise NotFound(f"'{name}' could be {listing(sorted(candidates))}. Give one of these.", code="unknown_benchmark")
+    nearest = nearest_names(name, search.all_names(read.connection, Kind.BENCHMARK))
+    raise NotFound(f"No benchmark is called '{name}'.{nearest}", code="unknown_benchmark")
 
 
 def named_in(read: Read, slug: str, *loc: str) -> Benchmark:

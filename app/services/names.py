@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from app.domain.errors import Moved, NotFound
 from app.domain.names import fold, slugify, with_suffix
+from app.domain.nearest import nearest_names
 from app.schemas.catalog.search import Kind
 from app.services.registry import Read, Write
 from app.storage import names as store
+from app.storage import search
 from app.storage.names import StoredName
 
 
@@ -39,6 +41,14 @@ def find(read: Read, kind: Kind, name_or_slug: str) -> StoredName | None:
     if found and (target := found[0].merged_into):
         return store.by_slug(read.connection, kind, [target])[target]
     return found[0] if found else None
+
+
+def named(read: Read, kind: Kind, name: str) -> StoredName:
+    """The method, task or dataset with this name, alias or slug. The error for an unknown one gives the nearest."""
+    if found := find(read, kind, name):
+        return found
+    nearest = nearest_names(name, search.all_names(read.connection, kind))
+    raise NotFound(f"No {kind} is called '{name}'.{nearest}", code=f"unknown_{kind}")
 
 
 def filter_slug(read: Read, kind: Kind, name_or_slug: str | None) -> str | None:

@@ -80,3 +80,13 @@ def find(connection: Connection, query: SearchQuery) -> tuple[Sequence[Any], int
     if rows or query.page == 1:
         return rows, rows[0].total if rows else 0
     return [], find(connection, query.model_copy(update={"page": 1, "page_size": 1}))[1]
+
+
+def called(connection: Connection, kind: Kind, name: str) -> list[str]:
+    """The slugs or ids of the things that have exactly this name."""
+    wanted = sa.select(terms.c.subject).where(terms.c.key == key_of(name), terms.c.kind == kind.value)
+    return sorted(set(connection.scalars(wanted)))
+
+
+def all_names(connection: Connection, kind: Kind) -> Sequence[str]:
+    return connection.scalars(sa.select(terms.c.name).where(terms.c.kind == kind.value)).all()

@@ -45,6 +45,7 @@ def _templates(root: str) -> Environment:
     templates.globals.update(
         url=Site(root).url,
         style_version=digest("".join(sheet.read_text("utf-8") for sheet in sheets), 8),
+        stylesheets=[sheet.name.removesuffix(".css") for sheet in sheets if sheet.name.endswith(".css")],
         wording=wording,
         words=words,
         fixed_caveats=fixed_caveats,

@@ -6,6 +6,8 @@
 import json
 import sys
 import tempfile
+from importlib import import_module
+from pathlib import Path
 
 from app.config import Config
 from app.main import create_app
@@ -64,6 +66,7 @@ def _read(call):
     call("list_benchmark_metrics", INSTRUCTION)
     call("get_metric", INSTRUCTION, "Score")
     call("search", q="4o")
+    call("look_up", kind="benchmark", name="HealthBench Hard")
     call("get_method", "o3")
     call("get_task", call("list_tasks", page_size=1)["items"][0]["slug"])
     call("get_dataset", "healthbench-hard")
@@ -141,7 +144,10 @@ def take(api):
     """Each operation's answer."""
     api.load_demo().headers.update(api.signed("admin"))
     call = Tour(api)
-    for leg in (_read, _write, _merge, _run):
+    # A subject's own operations are called by the `tour` function of its `tour.py`.
+    folders = sorted(path.parent.name for path in Path(__file__).parent.parent.glob("*/tour.py"))
+    legs = [import_module(f"tests.{folder}.tour").tour for folder in folders if folder != "api"]
+    for leg in (_read, _write, _merge, _run, *legs):
         leg(call)
     return call.answers
 

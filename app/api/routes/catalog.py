@@ -6,18 +6,20 @@ from fastapi import Query
 
 from app.api.dependencies import Curator, Db
 from app.api.routing import api_router
+from app.schemas.catalog.lookup import LookupQuery
 from app.schemas.catalog.names import (
     Merge,
     MethodDetail,
     MethodList,
     MethodPatch,
     MethodQuery,
+    Named,
     NameQuery,
     SubjectDetail,
     SubjectList,
 )
 from app.schemas.catalog.search import HitList, Kind, SearchQuery
-from app.services.catalog import listings
+from app.services.catalog import listings, lookup
 from app.services.identity import method_edits
 
 router = api_router("catalogue")
@@ -27,6 +29,12 @@ router = api_router("catalogue")
 async def search(db: Db, query: Annotated[SearchQuery, Query()]) -> HitList:
     """Benchmarks, methods, papers, tasks and datasets, by any part of a name. Exact matches come first."""
     return await db.read(listings.search, query)
+
+
+@router.get("/lookup")
+async def look_up(db: Db, query: Annotated[LookupQuery, Query()]) -> Named:
+    """The slug of the benchmark or method with this name or alias. A 404 gives the nearest names."""
+    return await db.read(lookup.look_up, query)
 
 
 @router.get("/methods")

@@ -47,6 +47,8 @@ class ImportOptions(TableOptions):
     """The text encoding."""
     on_conflict: OnConflict = OnConflict.ERROR
     """With `update`, a result that has an id may change what is already recorded."""
+    replace: Id | None = None
+    """The id of an import that this file is a new version of, or `last` for your latest import of this file name."""
     benchmark: Name | None = None
     """The slug of the benchmark to import into, or the dataset name of one to make."""
     task: Name | None = None

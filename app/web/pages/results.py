@@ -10,9 +10,8 @@ from app.domain.access import ANONYMOUS
 from app.domain.errors import Invalid
 from app.schemas.base import Paging
 from app.schemas.results.corrections import SuggestionIn
-from app.services.boards import placement
 from app.services import benchmarks
-from app.services.boards import page_choices
+from app.services.boards import page_choices, placement
 from app.services.registry import Read
 from app.services.results import change_log, result_reading, suggestions
 from app.services.runs import evidence

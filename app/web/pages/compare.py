@@ -1,0 +1,38 @@
+"""Two results side by side."""
+
+from typing import Annotated, Any
+
+from fastapi import Query, Response
+
+from app.api.dependencies import Db
+from app.domain.errors import Invalid
+from app.schemas.analysis.compare import CompareQuery
+from app.services import benchmarks
+from app.services.analysis import compare
+from app.services.boards import page_choices
+from app.services.registry import Read
+from app.web.rendering import Render
+from app.web.routing import SHARED, page_router
+
+router = page_router()
+
+
+@router.get("/compare/ticked")
+async def compare_ticked(page: Render) -> Response:
+    ids = page.here.values("id")
+    if len(ids) != 2:
+        raise Invalid(f"A comparison takes exactly two results, and you ticked {len(ids)}. Go back and tick two.")
+    return page.redirect("/compare", a=ids[0], b=ids[1], metric=page.here.value("metric"))
+
+
+@router.get("/compare", **SHARED)
+async def comparison(page: Render, db: Db, query: Annotated[CompareQuery, Query()]) -> Response:
+    def gather(read: Read) -> dict[str, Any]:
+        found = compare.compare(read, query)
+        return {
+            "found": found,
+            "benchmarks": benchmarks.resolve(read, {found.a.benchmark, found.b.benchmark}),
+            "papers": page_choices.papers_named(read, (found.a.paper_id, found.b.paper_id)),
+        }
+
+    return await page("compare.html", **await db.read(gather))

@@ -1,0 +1,8 @@
+"""Claims on results, and what replacing and undoing need."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Per-example scores."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass

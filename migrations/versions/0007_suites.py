@@ -1,0 +1,8 @@
+"""Suites and snapshots."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass
