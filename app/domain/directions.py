@@ -1,4 +1,4 @@
-"""The directions of well-known metric names. docs/comparability.md lists this table."""
+"""The directions of well-known metric names. docs/directions.md lists this table."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The roles that settings have when no curator has declared one. docs/comparability.md lists this table.
+"""The roles that settings have when no curator has declared one. docs/vocabulary.md lists this table.
 
 Calling a setting `method` or `note` joins groups, so it takes a whole key. Calling it `measurement` joins nothing,
 so one word is enough.

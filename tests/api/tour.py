@@ -29,7 +29,7 @@ class Tour:
         self.api, self.document, self.answers = api, api.app.openapi(), {}
         self.operations = operations(self.document)
 
-    def __call__(self, name, *in_path, sent=None, **query):
+    def __call__(self, name, /, *in_path, sent=None, **query):
         method, path, operation = self.operations[name]
         names = [parameter["name"] for parameter in operation.get("parameters", ()) if parameter["in"] == "path"]
         request = sent or {"json": self._example(operation)}

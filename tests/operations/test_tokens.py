@@ -3,7 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from app.cli.main import cli
+from app.cli.main import build_cli
 from tests.client import ok, refused
 
 
@@ -49,7 +49,7 @@ def test_a_malformed_header_is_a_401(api, header):
 def test_the_command_line_manages_tokens(api):
     def token(*arguments):
         environment = {"LIKEWISE_DATABASE_URL": api.registry.config.database_url}
-        done = CliRunner().invoke(cli, ["token", *arguments], env=environment, catch_exceptions=False)
+        done = CliRunner().invoke(build_cli("token"), ["token", *arguments], env=environment, catch_exceptions=False)
         assert done.exit_code == 0, done.output
         return done.stdout
 
