@@ -10,11 +10,15 @@ from pathlib import Path
 _HOME = Path(__file__).resolve().parent
 
 
+def _holds_another_app(folder: str) -> bool:
+    # A bare folder of that name has no origin, and hides nothing.
+    found = PathFinder.find_spec("app", [folder])
+    return bool(found and found.origin) and Path(folder).resolve() != _HOME
+
+
 def main() -> None:
     """Takes every other `app` off the import path, which the server's workers inherit, and runs the command."""
-    sys.path[:] = [
-        folder for folder in sys.path if Path(folder).resolve() == _HOME or not PathFinder.find_spec("app", [folder])
-    ]
+    sys.path[:] = [folder for folder in sys.path if not _holds_another_app(folder)]
     from app.cli.main import main as run
 
     run()
