@@ -17,7 +17,7 @@ DIRECTIONS = {
 
 COMPARABILITY = {
     Comparability.SAME_SOURCE: "One source produced every result.",
-    Comparability.MATCHED: "Several sources, which record the same protocol.",
+    Comparability.MATCHED: "Every result records the same protocol.",
     Comparability.UNVERIFIED: "Nothing recorded shows that the protocol was the same.",
     Comparability.MIXED: "Regrouped on request: these results are not like for like.",
 }
