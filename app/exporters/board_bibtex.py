@@ -7,10 +7,10 @@ from app.exporters.export import Export, Writer
 from app.exporters.latex import citation_key, text
 from app.schemas.catalog.papers import Paper
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-def _verbatim(value: str | None) -> str | None:
+def verbatim(value: str | None) -> str | None:
     """Styles print these fields as they are, so whatever TeX would act on is percent-encoded."""
     return value and quote(value, safe="%/:?#[]@!&'()*+,;=")
 
@@ -22,7 +22,7 @@ def _author(name: str) -> str:
     return f"{{{escaped}}}" if whole else escaped
 
 
-def _entry(paper: Paper) -> str:
+def paper_entry(paper: Paper) -> str:
     year, _, rest = (paper.date or "").partition("-")
     fields = {
         # The inner braces keep a style from changing the title's capitals.
@@ -31,21 +31,21 @@ def _entry(paper: Paper) -> str:
         # Styles sort by this where there is no author.
         "key": None if paper.authors else text(paper.title or paper.id),
         "year": year,
-        "eprint": _verbatim(paper.arxiv_id),
+        "eprint": verbatim(paper.arxiv_id),
         "archivePrefix": paper.arxiv_id and "arXiv",
-        "doi": _verbatim(paper.doi),
-        "url": _verbatim(paper.url),
+        "doi": verbatim(paper.doi),
+        "url": verbatim(paper.url),
         "note": None if paper.title else text(f"Title not recorded: {paper.url or paper.arxiv_id or paper.id}"),
     }
     lines = [f"  {name} = {{{value}}}," for name, value in fields.items() if value]
-    lines += [f"  month = {_MONTHS[int(rest[:2]) - 1]},"] if rest else []
+    lines += [f"  month = {MONTHS[int(rest[:2]) - 1]},"] if rest else []
     return "\n".join([f"@misc{{{citation_key(paper.id)},", *lines, "}"])
 
 
 def _write(export: Export) -> str:
     # BibTeX has no comments: an @ would start an entry even here.
     origin = f"% The papers of {export.url()} (revision {export.benchmark.revision}).".replace("@", "%40")
-    return "\n\n".join([origin, *(_entry(export.papers[id]) for id in sorted(export.papers))]) + "\n"
+    return "\n\n".join([origin, *(paper_entry(export.papers[id]) for id in sorted(export.papers))]) + "\n"
 
 
 WRITER = Writer(".bib", "bibtex", "application/x-bibtex", "The papers that a board's rows cite, as BibTeX.", _write)

@@ -12,7 +12,7 @@ _DETAILS = ("provenance", "evaluator", "date", "paper_id", "origin_paper_id", "s
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def _cell(value: Scalar) -> str:
+def csv_cell(value: Scalar) -> str:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. Numbers are safe."""
     if not isinstance(value, str):
         return figure(value) if isinstance(value, float) else spell(value)
@@ -33,13 +33,13 @@ def _write(export: Export) -> str:
     # Text is always quoted, so that a spreadsheet which splits on semicolons cannot start a cell inside it.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(
-        map(_cell, [*own, *(f"{key} (setting)" if key.lower() in own + closing else key for key in keys), *closing])
+        map(csv_cell, [*own, *(f"{key} (setting)" if key.lower() in own + closing else key for key in keys), *closing])
     )
     for index, ((group, row), spread) in enumerate(zip(rows, spreads, strict=True)):
         cells = [group.id, group.comparability, row.rank, row.method, metric, row.value, *map(spread.get, kinds)]
         cells += [rules.shown(rules.key(key), row.config) for key in keys]
         cells += [*(getattr(row, name) for name in _DETAILS), metric in row.derived, "" if index else caveats]
-        writer.writerow(map(_cell, cells))
+        writer.writerow(map(csv_cell, cells))
     return text.getvalue()
 
 

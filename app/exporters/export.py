@@ -18,9 +18,13 @@ class Export:
     papers: Mapping[str, Paper]
     query: BoardQuery
     site: Site
+    # A snapshot's address, which is cited in place of the live board's.
+    address: str | None = None
 
     def url(self, suffix: str = "", **changes: Any) -> str:
         """The address of this same view, or of one that differs by some parameters."""
+        if self.address:
+            return self.address + suffix
         parameters = self.query.parameters(metric=self.board.metric.name) | changes
         return self.site.url(f"/sota/{self.benchmark.slug}{suffix}", parameters)
 
