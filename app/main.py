@@ -18,6 +18,7 @@ from app.api.middleware.board_cache import BoardCache
 from app.api.middleware.gate import Gate
 from app.api.middleware.negotiation import Negotiation
 from app.api.middleware.observation import Observation
+from app.api.middleware.revalidation import Revalidation
 from app.api.prometheus import RequestMetrics
 from app.api.routing import routers_in
 from app.config import Config, load_config
@@ -49,6 +50,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         middleware=[
             Middleware(Negotiation, config.root_path),
             Middleware(Observation, metrics),
+            Middleware(Revalidation),
             Middleware(
                 CORSMiddleware,
                 allow_origins=config.cors_origins.split(),

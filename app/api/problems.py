@@ -91,7 +91,7 @@ async def _handle(request: Request, error: Exception) -> Response:
         case HTTPException(status_code=405):
             allowed = ", ".join(method for method in _METHODS if _is_routed(request, method))
             problem = problem_of(405, "method_not_allowed", f"This address takes {allowed}, not {request.method}.")
-            return respond(request, problem, {"Allow": allowed})
+            return respond(request, problem, {"Allow": allowed.replace("GET", "GET, HEAD")})
         case HTTPException(__cause__=OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG) as cause):
             # An upload is spooled to a temporary file.
             full = errors.StorageFull("The server's disk has no room for this upload, so nothing was stored.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import Any, get_origin
+from typing import Any, TypeVar, get_origin
 
 from anyio.to_thread import run_sync
 from fastapi import APIRouter, Request, Response
@@ -13,6 +13,7 @@ from fastapi.dependencies.models import Dependant
 from fastapi.params import Form
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, TypeAdapter, ValidationError
+from werkzeug.http import parse_options_header
 
 from app.api.dependencies import Needs
 from app.api.problems import Refusal
@@ -21,6 +22,8 @@ from app.domain.terms import Outcome
 from app.schemas.base import faults_of
 from app.schemas.parsing import parse_json
 from app.schemas.results.result import Result
+
+Tagged = TypeVar("Tagged", bound=Result)
 
 _PLAIN = "text/plain"
 _LARGE_BODY = 1 << 15
@@ -69,14 +72,19 @@ class ContractRoute(APIRoute):
                 raise Invalid.of(faults)
             if expected:
                 request.expected = expected
-            if expected and "json" not in request.headers.get("content-type", "") and await request.body():
+            if expected and not _is_json(request) and await request.body():
                 raise LikewiseError("Send the body as JSON, with 'Content-Type: application/json'.", code="not_json")
             response = await handle(request)
-            if offers_plain and request.headers.get("accept") == _PLAIN:
+            if offers_plain and request.scope["state"]["wants_plain_text"]:
                 response.headers["Content-Type"] = f"{_PLAIN}; charset=utf-8"
             return response
 
         return handler
+
+
+def _is_json(request: Request) -> bool:
+    media_type = parse_options_header(request.headers.get("content-type"))[0].lower()
+    return media_type == "application/json" or (media_type.startswith("application/") and media_type.endswith("+json"))
 
 
 def _query_parameters(dependant: Dependant) -> dict[str, bool]:
@@ -118,7 +126,7 @@ def answer_with(response: Response, outcome: Outcome, *, dry_run: bool = False) 
     response.status_code = 201 if outcome is Outcome.CREATED and not dry_run else 200
 
 
-def tagged(response: Response, result: Result) -> Result:
+def tagged(response: Response, result: Tagged) -> Tagged:
     response.headers["ETag"] = result.etag
     return result
 

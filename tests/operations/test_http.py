@@ -6,7 +6,7 @@ import pytest
 
 from app.api.logs import JsonFormatter
 from app.services.catalog import papers
-from tests.client import REWARD, ok, refused
+from tests.client import REWARD, body, lines, ok, refused
 
 BOARD = f"/sota/{REWARD}"
 ORIGIN = {"Origin": "https://example.org"}
@@ -19,6 +19,55 @@ def test_a_board_is_gzipped_for_those_who_ask(demo):
         assert zipped.content == plain.content
         assert int(zipped.headers["content-length"]) < len(plain.content) / 3
         assert {"Accept", "Accept-Encoding"} <= set(zipped.headers["vary"].split(", "))
+
+
+@pytest.mark.parametrize("path", [BOARD, "/results"])
+@pytest.mark.parametrize(
+    ("accepted", "coding"),
+    [("gzip;q=0", None), ("*", "gzip"), ("GZIP", "gzip"), ("*, gzip;q=0", None), ("gzip;q=0.1, identity", None)],
+)
+def test_compression_follows_the_weights(demo, path, accepted, coding):
+    assert demo.get(path, headers={"Accept-Encoding": accepted}).headers.get("content-encoding") == coding
+
+
+def test_the_format_follows_the_weights(api):
+    expected = {
+        "text/html;charset=utf-8": "text/html",
+        "TEXT/HTML": "text/html",
+        "text/html, */*": "text/html",
+        "application/json;q=0.5, text/*": "text/html",
+        "text/html;q=0.1, */*": "application/json",
+        "text/html;q=0": "application/json",
+        "application/json, text/html": "application/json",
+        "*/*": "application/json",
+        ";;q=x,/": "application/json",
+    }
+    answers = {accept: api.get("/benchmarks", headers={"Accept": accept}) for accept in expected}
+    assert {accept: answer.headers["content-type"].partition(";")[0] for accept, answer in answers.items()} == expected
+
+
+def test_a_tag_is_strong_only_for_plain_bytes_and_revalidates_with_the_same_vary(api):
+    api.benchmark()
+    result = f"/results/{api.result(notes='Long enough to be compressed. ' * 50)}"
+    for path in ("/sota/bench", result):
+        plain, zipped = (api.get(path, headers={"Accept-Encoding": coding}) for coding in ("identity", "gzip"))
+        assert zipped.headers["etag"] == f"W/{plain.headers['etag']}"
+        again = api.get(path, headers={"If-None-Match": f'"other", {zipped.headers["etag"]}'})
+        assert (again.status_code, again.content, again.headers["vary"]) == (304, b"", zipped.headers["vary"])
+    ok(api.patch(result, json={"notes": "Short.", "reason": "Cut."}, headers={"If-Match": zipped.headers["etag"]}))
+    assert api.get(result, headers={"If-None-Match": plain.headers["etag"]}).status_code == 200
+
+
+def test_a_media_type_is_read_in_any_case(api):
+    sent = json.dumps({"id": "one"})
+    ok(api.post("/papers", content=sent, headers={"Content-Type": "Application/JSON; Charset=UTF-8"}), 201)
+    refused(api.post("/papers", content=sent, headers={"Content-Type": "text/plain; json"}), 422, "Content-Type")
+    api.benchmark()
+    upload = api.build_request("POST", "/imports", files={"file": ("a.jsonl", lines(body()))})
+    upload.headers["Content-Type"] = upload.headers["Content-Type"].replace(
+        "multipart/form-data", "Multipart/Form-Data"
+    )
+    assert ok(api.send(upload))["created"] == 1
 
 
 def test_other_sites_may_read_but_not_write(demo):
@@ -58,7 +107,7 @@ def test_our_own_bug_is_explained_in_the_log_and_not_to_the_client(api, monkeypa
 
 def test_a_wrong_method_is_told_the_right_ones(api):
     refused(answer := api.delete("/papers/any"), 405, "GET, PATCH")
-    assert answer.headers["allow"] == "GET, PATCH"
+    assert answer.headers["allow"] == "GET, HEAD, PATCH"
 
 
 @pytest.mark.parametrize(

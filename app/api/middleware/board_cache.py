@@ -27,7 +27,6 @@ class _Answer:
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes
-    etag: str
 
 
 def _zipped(answer: _Answer) -> _Answer:
@@ -35,7 +34,6 @@ def _zipped(answer: _Answer) -> _Answer:
     body = gzip.compress(answer.body, compresslevel=3)
     headers = MutableHeaders(raw=list(answer.headers))
     headers.update({"content-encoding": "gzip", "content-length": str(len(body))})
-    headers.add_vary_header("Accept-Encoding")
     return replace(answer, headers=headers.raw, body=body)
 
 
@@ -56,18 +54,13 @@ class BoardCache:
             answer = await self._kept(scope, receive, revision, public=public)
         else:
             answer = await self._answer(scope, receive, public=public)
-
-        held = [tag.strip().removeprefix("W/") for tag in headers.get("if-none-match", "").split(",")]
-        if answer.status == 200 and (answer.etag in held or "*" in held):
-            unchanged = [(name, value) for name, value in answer.headers if not name.startswith(b"content-")]
-            answer = _Answer(304, unchanged, b"", answer.etag)
         await send({"type": "http.response.start", "status": answer.status, "headers": list(answer.headers)})
         return await send({"type": "http.response.body", "body": answer.body})
 
     async def _kept(self, scope: Scope, receive: Receive, revision: Hashable, *, public: bool) -> _Answer:
         cache, headers, state = backend_of(scope).registry.cache, Headers(scope=scope), scope["state"]
-        zipped = "gzip" in headers.get("accept-encoding", "")
-        form = state["wants_html"], zipped, headers.get("accept") == "text/plain"
+        zipped = headers["accept-encoding"] == "gzip"
+        form = state["wants_html"], zipped, state["wants_plain_text"]
         key = revision, scope["scheme"], headers.get("host"), state["asked_path"], scope["query_string"], form
         if not (kept := cache.get(key)):
             # After a write, one reader lays the board out and the others wait for that.
@@ -91,7 +84,7 @@ class BoardCache:
         await self.app(scope, receive, collect)
         status, headers = messages[0]["status"], list(messages[0]["headers"])
         body = b"".join(message.get("body", b"") for message in messages[1:])
-        etag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
         if status == 200:
+            etag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
             headers += [(b"etag", etag.encode()), (b"cache-control", b"no-cache" if public else b"private, no-cache")]
-        return _Answer(status, headers, body, etag)
+        return _Answer(status, headers, body)

@@ -14,7 +14,7 @@ from app.api.logs import request_id
 from app.api.prometheus import RequestMetrics
 
 _GIVEN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
-_ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"vary", b"Accept")]
+_ALWAYS = [(b"x-content-type-options", b"nosniff")]
 _log = logging.getLogger("likewise")
 
 

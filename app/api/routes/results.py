@@ -50,7 +50,7 @@ async def create_results(
     return receipt
 
 
-@router.get("/results/{id}")
+@router.get("/results/{id}", responses={304: {"description": "`If-None-Match` still holds."}})
 async def get_result(db: Db, id: str, response: Response) -> Result:
     """One result, whether or not it is still on its board. Its `ETag` is its version, for `If-Match`."""
     return tagged(response, await db.read(result_reading.get_result, id))
