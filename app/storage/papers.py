@@ -6,12 +6,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from app.domain.terms import Status
 from app.schemas.catalog.papers import Paper, PaperQuery
 from app.schemas.catalog.search import Kind
 from app.storage import search
 from app.storage.database import Connection
 from app.storage.queries import among, equal, insert, key_of, page_of, rows_among, update
-from app.storage.tables import papers
+from app.storage.tables import papers, results
 
 _SEVERAL = sa.select(papers.c.document).where(among(papers.c.id))
 _KNOWN = sa.select(papers.c.id).where(among(papers.c.id))
@@ -26,6 +27,13 @@ def add_mentioned(connection: Connection, ids: set[str]) -> None:
     """Makes a paper, known by its id alone, for each of these ids that has none."""
     unknown = ids - {row.id for row in rows_among(connection, _KNOWN, ids)}
     add(connection, [Paper(id=id, authors=[]) for id in sorted(unknown)])
+
+
+def citing_owners(connection: Connection, id: str) -> set[str]:
+    """The owners of the results that name a paper and are not retracted."""
+    standing = sa.select(results.c.owner).where(results.c.status != Status.RETRACTED.value)
+    links = (results.c.paper_id, results.c.origin_paper_id)
+    return set(connection.scalars(sa.union(*(standing.where(link == id) for link in links))))
 
 
 def _keys(arxiv_id: str | None, doi: str | None) -> dict[str, str | None]:

@@ -90,6 +90,7 @@ def _write(call):
     accepted = call("suggest_correction", id)["id"]
     call("list_suggestions")
     call("get_suggestion", accepted)
+    call("get_suggestion_status", accepted)
     call("accept_suggestion", accepted)
     call("reject_suggestion", call("suggest_correction", id)["id"])
     for name in ("update_result", "get_history", "retract_result", "restore_result"):

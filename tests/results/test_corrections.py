@@ -125,3 +125,21 @@ def test_the_atom_feed_keeps_text_as_text(api, result):
     assert len(feed.findall("{*}entry")) == 3
     for accept, media_type in [("*/*", "application/atom+xml"), ("text/plain", "text/plain; charset=utf-8")]:
         assert api.get("/changes.atom", headers={"Accept": accept}).headers["content-type"] == media_type
+
+
+def test_a_result_cannot_be_moved_out_of_a_merged_method(api, result):
+    api.result("B")
+    other = f"/results/{api.result('C')}"
+    ok(api.post("/methods/a/merge", json={"into": "b"}))
+    refused(api.patch(result, json={"method": "A", **WHY}), 409, "another name of 'B'", "undo")
+    for _ in ("moved", "sent again"):
+        assert ok(api.patch(other, json={"method": "A", **WHY}))["method"] == "B"
+
+
+def test_a_paper_without_an_owner_is_filled_in_only_by_those_who_cite_it(api, result):
+    lab, stranger = api.signed("contributor", "lab"), api.signed("contributor", "stranger")
+    api.result("B", paper_id="cited", headers=lab)
+    refused(api.patch("/papers/cited", json={"title": "Spam"}, headers=stranger), 403)
+    posted = ok(api.post("/papers", json={"id": "cited", "title": "Spam"}, headers=stranger))
+    assert (posted["title"], codes(posted["warnings"])) == (None, ["paper_differs"])
+    assert ok(api.patch("/papers/cited", json={"title": "Its title"}, headers=lab))["title"] == "Its title"

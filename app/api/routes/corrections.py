@@ -9,6 +9,7 @@ from app.api.routing import api_router, tagged, text_answer
 from app.schemas.base import Paging
 from app.schemas.results.changes import ChangeFeed, ChangeFilter, ChangeList, ChangeQuery
 from app.schemas.results.corrections import (
+    CorrectedResult,
     Decision,
     ResultPatch,
     Suggestion,
@@ -30,7 +31,7 @@ IfMatch = Annotated[str | None, Header(description="The result's `ETag`. If it h
 @router.patch("/results/{id}")
 async def update_result(
     write: Contributor, id: str, patch: ResultPatch, response: Response, if_match: IfMatch = None
-) -> Result:
+) -> CorrectedResult:
     """Corrects a result, with a reason. Derived values follow, and sending the original again does not undo it."""
     return tagged(response, await write(corrections.correct, id, patch, if_match))
 
@@ -81,6 +82,12 @@ async def list_suggestions(_: Curator, db: Db, query: Annotated[SuggestionQuery,
 async def get_suggestion(_: Curator, db: Db, id: str) -> Suggestion:
     """One suggested correction."""
     return await db.read(suggestions.get_suggestion, id)
+
+
+@router.get("/suggestions/{id}/status")
+async def get_suggestion_status(db: Db, id: str) -> SuggestionReceipt:
+    """Whether a suggestion is pending, accepted or rejected. Whoever has its id may ask."""
+    return await db.read(suggestions.get_status, id)
 
 
 @router.post("/suggestions/{id}/accept")

@@ -44,5 +44,5 @@ async def get_paper(db: Db, id: str, paging: Annotated[Paging, Query()]) -> Pape
 
 @router.patch("/papers/{id}")
 async def update_paper(write: Contributor, id: str, patch: PaperPatch) -> Paper:
-    """Changes a paper. Where it has no owner, any contributor may fill in its empty fields."""
+    """Changes a paper. Where it has no owner, a contributor whose results cite it may fill in its empty fields."""
     return await write(papers.patch_paper, id, patch)

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from typing_extensions import TypeAliasType
 
 from app.domain.terms import Provenance
-from app.schemas.base import Input, Output, Paged, Paging, example
+from app.schemas.base import Input, Notice, Output, Paged, Paging, example
 from app.schemas.fields import Date, Id, Name, Number, Reason, Text, Url, at_most
-from app.schemas.results.result import ConfigIn, Uncertainty
+from app.schemas.results.changes import FieldChange
+from app.schemas.results.result import ConfigIn, Result, Uncertainty
 
 _PER_METRIC = at_most("max_result_metrics", "metrics")
 ValueChanges = TypeAliasType("ValueChanges", Annotated[dict[Name, Number | None], _PER_METRIC])
@@ -31,7 +32,7 @@ class ResultPatch(Why):
     method: Name | None = None
     values: ValueChanges = {}
     uncertainty: UncertaintyChanges = {}
-    """Each replaces all that is recorded of that metric's uncertainty."""
+    """Only the parts that are sent change. Null clears a part, or all of a metric's uncertainty."""
     config: ConfigIn = {}
     paper_id: Id | None = None
     origin_paper_id: Id | None = None
@@ -42,6 +43,11 @@ class ResultPatch(Why):
     source_url: Url | None = None
     date: Date | None = None
     notes: Text | None = None
+
+
+class CorrectedResult(Result):
+    warnings: list[Notice] = []
+    """What was dropped because it no longer fits the corrected values."""
 
 
 class SuggestionIn(ResultPatch):
@@ -61,6 +67,7 @@ class SuggestionReceipt(Output):
     id: str
     result_id: str
     status: SuggestionStatus = SuggestionStatus.PENDING
+    """One that is sent again keeps the status that it has reached."""
 
 
 class Suggestion(SuggestionReceipt):
@@ -68,6 +75,8 @@ class Suggestion(SuggestionReceipt):
     """The version of the result that it was made for."""
     changes: ProposedChanges
     """The fields of a `ResultPatch`."""
+    fields: list[FieldChange] = []
+    """Each proposed value beside the recorded one: as that is now, or as it was when the suggestion was decided."""
     reason: str
     contact: str | None = None
     suggested_by: str
@@ -75,6 +84,8 @@ class Suggestion(SuggestionReceipt):
     decided_by: str | None = None
     decided_at: str | None = None
     decision_reason: str | None = None
+    warnings: list[Notice] = []
+    """What accepting it dropped from the result."""
 
 
 class Decision(Input):

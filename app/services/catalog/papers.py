@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from app.domain.access import TokenRole
 from app.domain.derived_ids import arxiv_id_in, paper_id
 from app.domain.errors import Invalid, NotFound, listing
 from app.domain.terms import Outcome
@@ -51,10 +52,12 @@ def create_paper(write: Write, body: PaperIn) -> PaperReceipt:
         write.log(Edit("paper", id, "created", None, paper.model_dump_json()))
         return PaperReceipt(**dict(paper), outcome=Outcome.CREATED)
 
-    may_fill = held.owner is None or write.actor.may_change(held.owner)
+    may_fill = _may_fill_in(write, held)
     paper = save(write, held, held.replace(**{k: v for k, v in stated.items() if may_fill and not getattr(held, k)}))
     differing = [name for name, value in stated.items() if getattr(paper, name) != value]
     message = f"The paper '{id}' exists and keeps its own {listing(differing)}."
+    if held.owner is None and not may_fill:
+        message = f"Only others cite the paper '{id}', so its {listing(differing)} was not stored. Cite it first."
     return PaperReceipt(
         **dict(paper),
         outcome=Outcome.UNCHANGED if paper == held else Outcome.UPDATED,
@@ -67,10 +70,17 @@ def patch_paper(write: Write, id: str, patch: PaperPatch) -> Paper:
     sent = patch.model_dump(exclude_unset=True, exclude={"reason"})
     if "authors" in sent:
         sent["authors"] = sent["authors"] or []
-    # Anyone may say more of a paper that nobody owns, but not unsay it.
-    if held.owner is not None or _overwrites(held, sent):
+    if not _may_fill_in(write, held) or _overwrites(held, sent):
         write.actor.require_owner(held.owner, f"the paper '{id}'")
     return save(write, held, held.replace(**sent), patch.reason)
+
+
+def _may_fill_in(write: Write, paper: Paper) -> bool:
+    """Whether the writer may add what a paper lacks. Without an owner, that is for those whose results cite it."""
+    if paper.owner is not None or write.actor.has(TokenRole.CURATOR):
+        return write.actor.may_change(paper.owner)
+    citing = store.citing_owners(write.connection, paper.id)
+    return not citing or write.actor.name in citing
 
 
 def _overwrites(paper: Paper, sent: Mapping[str, Any]) -> bool:

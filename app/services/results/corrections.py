@@ -2,73 +2,108 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from app.domain.errors import Conflict, Fault, Invalid, Stale, summarise
-from app.domain.names import fold
 from app.domain.terms import Status
-from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.base import Notice, Paging
 from app.schemas.catalog.search import Kind
-from app.schemas.results.corrections import ResultPatch, Why
-from app.schemas.results.result import Result
+from app.schemas.results.corrections import CorrectedResult, ResultPatch, Why
+from app.schemas.results.result import Result, Uncertainty
 from app.services import benchmarks, names
 from app.services.registry import Read, Write
-from app.services.results import result_reading
+from app.services.results import change_log, result_reading
 from app.services.results.drafts import DETAILS, method_fields, name_faults, result_faults
+from app.services.results.outdated_figures import drop_outdated
 from app.services.results.recording import link_faults
 from app.services.results.revisions import Revision, normalize_metrics, store_all
 from app.storage import results as store
 from app.storage.results import StoredResult
 
-Value = TypeVar("Value")
 
-
-def correct(write: Write, id: str, patch: ResultPatch, if_match: str | None = None) -> Result:
-    before = _held(write, id, if_match)
-    after = corrected(write, before.result, patch)
+def correct(write: Write, id: str, patch: ResultPatch, if_match: str | None = None) -> CorrectedResult:
+    before = _for_editing(write, id, if_match)
+    after, warnings = apply_patch(write, before.result, patch)
     if patch.method and patch.method != after.method:
         after = after.replace(**method_fields(patch.method, names.ensure_one(write, Kind.METHOD, patch.method)))
-    if after == before.result:
-        return after
-    return _stored(write, Revision.of(before, after, "corrected", patch.reason))
+    if after != before.result:
+        after = _store(write, Revision.of(before, after, "corrected", patch.reason))
+    return CorrectedResult(**dict(after), warnings=warnings)
 
 
-def corrected(read: Read, held: Result, patch: ResultPatch) -> Result:
-    """The result with all of a patch applied but its method, or the reasons that the patch cannot be."""
-    benchmark, sent = benchmarks.get(read, held.benchmark), patch.model_fields_set
+def add_remark(write: Write, id: str, remark: str) -> None:
+    """Puts words in a result's history, and changes none of its figures."""
+    before = _for_editing(write, id, None)
+    _store(write, Revision.of(before, before.result, "noted", remark))
+
+
+def apply_patch(read: Read, held: Result, patch: ResultPatch) -> tuple[Result, list[Notice]]:
+    """The result with all of a patch applied but its method, and what that dropped. A bad patch raises."""
+    benchmark = benchmarks.get(read, held.benchmark)
     _refuse(
         *(Fault((name,), "cannot be cleared") for name in ("method", "provenance") if _clears(patch, name)),
         *name_faults(benchmark, "values", patch.values),
         *name_faults(benchmark, "uncertainty", patch.uncertainty),
     )
-    rules = benchmark.rules
-    values = _merged(benchmark, held.reported_values, patch.values)
-    spreads = {name: spread for name, spread in held.uncertainty.items() if name in values}
-    changed = {rules.key(key) for key in patch.config}
-    config = {key: value for key, value in held.config.items() if rules.key(key) not in changed}
-    after = held.replace(
-        **{name: getattr(patch, name) for name in sent & {*DETAILS, "provenance"}},
+    stated = {benchmark.metric(name).name: value for name, value in patch.values.items()}
+    _require_effect(read, held, patch.method, stated)
+    values = {name: value for name, value in (held.reported_values | stated).items() if value is not None}
+    uncertainty = {name: spread for name, spread in held.uncertainty.items() if name in values}
+    for spelling, change in patch.uncertainty.items():
+        name = benchmark.metric(spelling).name
+        uncertainty[name] = _patched_uncertainty(uncertainty.get(name), change)
+    changed_keys = {benchmark.rules.key(key) for key in patch.config}
+    config = {key: value for key, value in held.config.items() if benchmark.rules.key(key) not in changed_keys}
+    patched = held.replace(
+        **{name: getattr(patch, name) for name in patch.model_fields_set & {*DETAILS, "provenance"}},
         values=values,
         derived=[],
-        uncertainty={n: s for n, s in _merged(benchmark, spreads, patch.uncertainty).items() if s.model_dump()},
+        uncertainty=uncertainty,
         config=config | {key: value for key, value in patch.config.items() if value is not None},
     )
+    after, warnings = drop_outdated(benchmark, held, patched, stated)
     originals = store.get_many(read.connection, [after.reproduces] if after.reproduces else [])
     _refuse(*result_faults(benchmark, after), *link_faults(after, originals))
-    return normalize_metrics(benchmark, after).replace(reported_metrics=_kept(held.reported_metrics, values))
+    spellings = {name: spelling for name, spelling in held.reported_metrics.items() if name in after.values}
+    return normalize_metrics(benchmark, after).replace(reported_metrics=spellings), warnings
+
+
+def _patched_uncertainty(held: Uncertainty | None, change: Uncertainty | None) -> Uncertainty:
+    if change is None or not change.model_fields_set:
+        return Uncertainty()
+    parts = dict(held or Uncertainty()) | {part: getattr(change, part) for part in change.model_fields_set}
+    if change.model_fields_set & {"low", "high"} and change.low is None:
+        parts |= {"low": None, "high": None, "level": None}
+    return Uncertainty(**parts)
+
+
+def _require_effect(read: Read, held: Result, method: str | None, values: Mapping[str, float | None]) -> None:
+    """Refuses a change that the registry would at once take back."""
+    if derived := [name for name in held.derived if values.get(name, 0) is None]:
+        inputs = benchmarks.get(read, held.benchmark).adjustments[derived[0]]
+        if values.get(inputs.score, 0) is not None and values.get(inputs.length, 0) is not None:
+            raise Conflict(
+                f"'{derived[0]}' is derived from '{inputs.score}' and '{inputs.length}'. Remove one of them."
+            )
+    if method and method != held.method and not _was_corrected_to(read, held, method):
+        named = names.find(read, Kind.METHOD, method)
+        if named and named.slug == held.method_slug and method_fields(method, named)["method"] == held.method:
+            raise Conflict(
+                f"'{method}' is another name of '{held.method}', so the result would stay as it is. If they are two "
+                "methods, a curator can undo their merge.",
+                code="same_method",
+            )
+
+
+def _was_corrected_to(read: Read, held: Result, method: str) -> bool:
+    """Whether an earlier correction gave the result this very name, which makes sending it again a retry."""
+    return held.reported_method == method and any(
+        change.action == "corrected" and any(f.field == "reported_method" and f.after == method for f in change.fields)
+        for change in change_log.history(read, held.id, Paging(page_size=1000)).items
+    )
 
 
 def _clears(patch: ResultPatch, name: str) -> bool:
     return name in patch.model_fields_set and getattr(patch, name) is None
-
-
-def _kept(spellings: Mapping[str, str], values: Mapping[str, float]) -> dict[str, str]:
-    return {name: spelling for name, spelling in spellings.items() if name in values}
-
-
-def _merged(benchmark: Benchmark, held: Mapping[str, Value], changes: Mapping[str, Value | None]) -> dict[str, Value]:
-    merged = {**held, **{benchmark.metrics_by_name[fold(name)].name: value for name, value in changes.items()}}
-    return {name: value for name, value in merged.items() if value is not None}
 
 
 def _refuse(*faults: Fault) -> None:
@@ -77,15 +112,15 @@ def _refuse(*faults: Fault) -> None:
 
 
 def retract(write: Write, id: str, why: Why, if_match: str | None = None) -> Result:
-    before = _held(write, id, if_match)
+    before = _for_editing(write, id, if_match)
     if before.result.status is Status.RETRACTED and not before.undone:
         return before.result
-    return _stored(write, _to_status(before, before.result.replace(status=Status.RETRACTED), "retracted", why))
+    return _store(write, _to_status(before, before.result.replace(status=Status.RETRACTED), "retracted", why))
 
 
 def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Result:
     """Undoes a retraction. A superseded result comes back to the board only once its successor is retracted."""
-    before = _held(write, id, if_match)
+    before = _for_editing(write, id, if_match)
     held = before.result
     if held.status is Status.ACTIVE:
         return held
@@ -95,11 +130,11 @@ def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Res
     if successor and successor.result.status is not Status.RETRACTED:
         if held.status is Status.SUPERSEDED:
             raise Conflict(f"Result '{id}' is superseded by '{held.superseded_by}'. Retract that one first.")
-        return _stored(write, _to_status(before, held.replace(status=Status.SUPERSEDED), "restored", why))
+        return _store(write, _to_status(before, held.replace(status=Status.SUPERSEDED), "restored", why))
     if successor:
         unlinked = successor.result.replace(supersedes=[other for other in successor.result.supersedes if other != id])
-        _stored(write, Revision.of(successor, unlinked, "updated", why.reason))
-    return _stored(write, _to_status(before, held.replace(status=Status.ACTIVE, superseded_by=None), "restored", why))
+        _store(write, Revision.of(successor, unlinked, "updated", why.reason))
+    return _store(write, _to_status(before, held.replace(status=Status.ACTIVE, superseded_by=None), "restored", why))
 
 
 def _to_status(before: StoredResult, after: Result, action: str, why: Why) -> Revision:
@@ -107,7 +142,7 @@ def _to_status(before: StoredResult, after: Result, action: str, why: Why) -> Re
     return Revision.of(replace(before, undone=False), after, action, why.reason)
 
 
-def _held(write: Write, id: str, if_match: str | None) -> StoredResult:
+def _for_editing(write: Write, id: str, if_match: str | None) -> StoredResult:
     held = result_reading.stored(write, id)
     write.actor.require_owner(held.result.submitted_by, f"the result '{id}'")
     # A proxy that compresses an answer weakens its tag, and the version in it still holds.
@@ -117,6 +152,6 @@ def _held(write: Write, id: str, if_match: str | None) -> StoredResult:
     return held
 
 
-def _stored(write: Write, revision: Revision) -> Result:
+def _store(write: Write, revision: Revision) -> Result:
     store_all(write, [revision])
     return revision.after.result
