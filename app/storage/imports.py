@@ -2,17 +2,16 @@
 
 import sqlalchemy as sa
 
-from app.schemas.base import Paging
-from app.schemas.imports.reports import Import
+from app.schemas.imports.reports import Import, ImportQuery
 from app.storage.database import Connection
-from app.storage.queries import append, page_of, update
+from app.storage.queries import append, equal, page_of, update
 from app.storage.tables import imports
 
 _SELECT = sa.select(imports.c.document)
 
 
 def add(connection: Connection, record: Import) -> None:
-    append(connection, imports, [{"id": record.id, "document": record.model_dump_json()}])
+    append(connection, imports, [{"id": record.id, "owner": record.owner, "document": record.model_dump_json()}])
 
 
 def rewrite(connection: Connection, record: Import) -> None:
@@ -24,6 +23,7 @@ def get(connection: Connection, id: str) -> Import | None:
     return Import.model_validate_json(document) if document else None
 
 
-def page(connection: Connection, paging: Paging) -> tuple[list[Import], int]:
-    rows, total = page_of(connection, _SELECT.order_by(imports.c.seq.desc()), paging)
+def page(connection: Connection, query: ImportQuery) -> tuple[list[Import], int]:
+    select = _SELECT.where(*equal(imports, owner=query.owner)).order_by(imports.c.seq.desc())
+    rows, total = page_of(connection, select, query)
     return [Import.model_validate_json(row.document) for row in rows], total

@@ -16,15 +16,8 @@ from app.storage.queries import among, append, equal, key_of, page_of, rows_amon
 from app.storage.tables import results
 
 _ACTIVE = results.c.status == Status.ACTIVE.value
-_STORED = sa.select(results.c.document, results.c.sent, results.c.undone)
+_STORED = sa.select(results.c.document, results.c.sent, results.c.undone, results.c.retracted_by_curator)
 _SEVERAL = _STORED.where(among(results.c.id))
-# As one value, a document to a line. A thread gives up the interpreter for each row that it fetches, and under load
-# waits its turn to get it back.
-_OF_BENCHMARK = sa.select(sa.func.aggregate_strings(results.c.document, "\n")).where(
-    results.c.benchmark == sa.bindparam("benchmark")
-)
-_ON_BOARD = _OF_BENCHMARK.where(_ACTIVE)
-_WITH_HISTORY = _OF_BENCHMARK.where(results.c.status != Status.RETRACTED.value)
 _TWINS = sa.select(results.c.fingerprint, results.c.id, results.c.status, results.c.seq).where(
     among(results.c.fingerprint)
 )
@@ -32,6 +25,15 @@ _AT_A_TIME = 1000
 
 # A board reads thousands of documents, and needs no validation of what was validated on its way in.
 _decode_entry = msgspec.json.Decoder(Entry).decode
+_Fields = msgspec.defstruct(
+    "_Fields",
+    [
+        (name, msgspec.Raw, msgspec.Raw(msgspec.json.encode(None if field.is_required() else field.default)))
+        for name, field in Result.model_fields.items()
+    ],
+    gc=False,
+)
+_decode_fields, _encode = msgspec.json.Decoder(_Fields).decode, msgspec.json.Encoder().encode
 
 Link = Literal["benchmark", "method_slug", "paper_id", "origin_paper_id"]
 
@@ -43,10 +45,13 @@ class StoredResult:
     sent: tuple[str, ...]
     # Retracted by undoing its import, and so free to come back.
     undone: bool = False
+    # The name of the curator who retracted it. Only a curator restores it then.
+    retracted_by_curator: str | None = None
 
 
 def _stored(row: Any) -> StoredResult:
-    return StoredResult(Result.model_validate_json(row.document), tuple(row.sent.split()), row.undone)
+    result = Result.model_validate_json(row.document)
+    return StoredResult(result, tuple(row.sent.split()), row.undone, row.retracted_by_curator)
 
 
 def row_of(stored: StoredResult, fingerprint: int) -> dict[str, Any]:
@@ -66,6 +71,7 @@ def row_of(stored: StoredResult, fingerprint: int) -> dict[str, Any]:
         "fingerprint": fingerprint,
         "sent": " ".join(stored.sent),
         "undone": stored.undone,
+        "retracted_by_curator": stored.retracted_by_curator,
         "document": result.model_dump_json(),
     }
 
@@ -91,7 +97,19 @@ def batches(connection: Connection, link: Link, value: str) -> Iterator[list[Sto
         yield [found[id] for id in batch]
 
 
+def _joined_documents(status: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    # As one value, a document to a line. A thread gives up the interpreter for each row that it fetches, and under
+    # load waits its turn to get it back.
+    rows = sa.select(results.c.document).where(results.c.benchmark == sa.bindparam("benchmark"), status)
+    return sa.select(sa.func.aggregate_strings(rows.order_by(results.c.seq).subquery().c.document, "\n"))
+
+
+_ON_BOARD = _joined_documents(_ACTIVE)
+_WITH_HISTORY = _joined_documents(results.c.status != Status.RETRACTED.value)
+
+
 def documents(connection: Connection, benchmark: str, *, history: bool = False) -> Sequence[str]:
+    """A board's stored documents, earliest first."""
     lines: str | None = connection.scalar(_WITH_HISTORY if history else _ON_BOARD, {"benchmark": benchmark})
     return lines.split("\n") if lines else []
 
@@ -106,6 +124,11 @@ def has_at_most(database: Database, benchmark: str, most: int) -> bool:
 
 def entry_of(document: str) -> Entry:
     return _decode_entry(document)
+
+
+def full_document(document: str) -> str:
+    """A stored document as an answer gives it: with the fields that were left out because they hold their defaults."""
+    return _encode(_decode_fields(document)).decode()
 
 
 def earliest_by_fingerprint(connection: Connection, fingerprints: Collection[int]) -> dict[int, str]:

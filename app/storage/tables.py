@@ -88,6 +88,7 @@ results = sa.Table(
     sa.Column("fingerprint", sa.BigInteger, nullable=False, index=True),
     sa.Column("sent", sa.Text, nullable=False),
     sa.Column("undone", sa.Boolean, nullable=False),
+    sa.Column("retracted_by_curator", Key),
     sa.Column("document", sa.Text, nullable=False),
     sa.Index(None, "benchmark", "status"),
     sa.Index(None, "method_slug", "status"),
@@ -120,6 +121,7 @@ imports = sa.Table(
     metadata,
     serial(),
     sa.Column("id", Key, nullable=False, unique=True),
+    sa.Column("owner", Key),
     sa.Column("document", sa.Text, nullable=False),
 )
 

@@ -104,7 +104,7 @@ def test_a_paper_shows_what_it_reports_and_what_it_introduced(api):
     api.result("Ours", 2, paper_id="new", origin_paper_id="new")
     api.result("Baseline", 1, paper_id="new", origin_paper_id="old")
     revision = api.board()["benchmark"]["revision"]
-    ok(api.patch("/papers/new", json={"title": "A | title", "doi": "10.1/x"}, headers=api.signed("contributor")))
+    ok(api.patch("/papers/new", json={"title": "A | title", "doi": "10.1/x"}))
     assert api.board()["benchmark"]["revision"] > revision
     new, old = ok(api.get("/papers/new")), ok(api.get("/papers/old"))
     assert (new["results"]["page"]["total"], new["methods"]) == (2, [{"slug": "ours", "name": "Ours"}])

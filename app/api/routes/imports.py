@@ -8,9 +8,9 @@ from app.api.dependencies import Contributor, Db
 from app.api.routing import answer_with, api_router, created_or_ok
 from app.domain.errors import Fault, Invalid
 from app.domain.terms import Outcome
-from app.schemas.base import Paging
+from app.schemas.base import DryRun
 from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.reports import Import, ImportList, ImportReport, UndoReport
+from app.schemas.imports.reports import Import, ImportList, ImportQuery, ImportReport, UndoReport
 from app.services.imports import importing, undo
 
 router = api_router("imports")
@@ -37,9 +37,9 @@ async def import_file(
 
 
 @router.get("/imports")
-async def list_imports(db: Db, paging: Annotated[Paging, Query()]) -> ImportList:
+async def list_imports(db: Db, query: Annotated[ImportQuery, Query()]) -> ImportList:
     """The imports that changed something, newest first."""
-    return await db.read(importing.list_imports, paging)
+    return await db.read(importing.list_imports, query)
 
 
 @router.get("/imports/{id}")
@@ -49,6 +49,6 @@ async def get_import(db: Db, id: str) -> Import:
 
 
 @router.post("/imports/{id}/undo")
-async def undo_import(write: Contributor, id: str) -> UndoReport:
+async def undo_import(write: Contributor, id: str, options: Annotated[DryRun, Query()]) -> UndoReport:
     """Retracts what an import added and reverts what it changed. What was edited since is skipped and listed."""
-    return await write(undo.undo_import, id)
+    return await write.dry(options.dry_run)(undo.undo_import, id)

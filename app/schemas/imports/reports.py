@@ -1,8 +1,9 @@
 """What an import, and its undoing, report back."""
 
-from app.domain.terms import Comparability
-from app.schemas.base import Notice, Output, Paged
-from app.schemas.results.result import Config
+from app.domain.terms import Comparability, Direction, Unit
+from app.schemas.base import Notice, Output, Paged, Paging
+from app.schemas.fields import Name
+from app.schemas.results.result import Config, Values
 
 
 class Skipped(Output):
@@ -30,6 +31,38 @@ class GroupPreview(Output):
     """How many of its results come from this file."""
 
 
+class ValueReading(Output):
+    metric: str
+    value: float
+    """As it would be stored, in the metric's unit."""
+    unit: Unit | None
+    direction: Direction
+
+
+class RowReading(Output):
+    """One result of a file, as it was read."""
+
+    where: str
+    benchmark: str
+    method: str
+    values: list[ValueReading]
+    config: Config
+
+
+class Difference(Output):
+    """One result that a new version of a file adds, changes or takes off the board."""
+
+    change: str
+    """`created`, `updated`, `superseded` or `retracted`."""
+    benchmark: str
+    method: str
+    config: Config
+    before: Values | None
+    after: Values | None
+    result_id: str
+    """The earlier result, or the new one where there was none."""
+
+
 class ImportReport(Output):
     id: str | None
     """For undoing it. Null when nothing was stored: a dry run, or a file that changed nothing."""
@@ -39,12 +72,22 @@ class ImportReport(Output):
     created: int
     updated: int
     unchanged: int
+    superseded: int = 0
+    """Earlier results that changed rows took the place of. Those rows are among the `created`."""
+    retracted: int = 0
+    """Earlier results whose rows are gone."""
+    replaces: str | None = None
+    """The import that this file is a new version, or a new reading, of."""
     benchmarks: list[str]
     skipped: list[Skipped] = []
     warnings: list[Notice] = []
     columns: list[ColumnReading] = []
     groups: list[GroupPreview] = []
     """The groups that the file's results would join. Only a dry run lists them."""
+    rows: list[RowReading] = []
+    """The first 20 results as they were read. Only a dry run lists them."""
+    differences: list[Difference] = []
+    """How the file differs from the import that it replaces, up to 1,000 results."""
 
 
 class Import(Output):
@@ -58,8 +101,19 @@ class Import(Output):
     created: int
     updated: int
     unchanged: int
+    superseded: int = 0
+    retracted: int = 0
     benchmarks: list[str]
+    replaces: str | None = None
+    """The import that it is a new version, or a new reading, of."""
+    replaced_by: str | None = None
+    """The import that has taken its place."""
     undone_at: str | None = None
+
+
+class ImportQuery(Paging):
+    owner: Name | None = None
+    """Only the imports made with tokens of this name."""
 
 
 class ImportList(Paged[Import]):
@@ -70,6 +124,13 @@ class UndoReport(Output):
     """The counts are of results. Undoing an import again changes nothing."""
 
     id: str
+    dry_run: bool = False
     retracted: int
     reverted: int
+    restored: int = 0
+    """Results of the version that it replaced, which are back on their boards."""
+    kept: int = 0
+    """Results that stay because another import or a request also sent them."""
+    unlisted: list[str] = []
+    """Benchmarks that only this import needed. They leave the lists and search."""
     skipped: list[Skipped]

@@ -65,14 +65,9 @@ Uncertainties = TypeAliasType("Uncertainties", dict[str, Uncertainty])
 Spellings = TypeAliasType("Spellings", dict[str, str])
 
 
-class ResultFields(Input):
-    """What is said of a result apart from its figures."""
+class ResultDetails(Input):
+    """Where a result comes from."""
 
-    benchmark: Slug
-    method: Name
-    config: ConfigIn = Field(default_factory=dict)
-    id: Id | None = None
-    """Left out, it is derived from the content, so that a retry changes nothing."""
     paper_id: Id | None = None
     """The paper that reports the number."""
     origin_paper_id: Id | None = None
@@ -88,6 +83,16 @@ class ResultFields(Input):
     source_url: Url | None = None
     date: Date | None = None
     notes: Text | None = None
+
+
+class ResultFields(ResultDetails):
+    """What is said of a result apart from its figures."""
+
+    benchmark: Slug
+    method: Name
+    config: ConfigIn = Field(default_factory=dict)
+    id: Id | None = None
+    """Left out, it is derived from the content, so that a retry changes nothing."""
 
 
 class ResultIn(ResultFields):
@@ -117,6 +122,8 @@ class Result(Output):
     """The metrics in `values` that were worked out here rather than reported."""
     uncertainty: Uncertainties = {}
     config: Config = {}
+    note_settings: list[str] = []
+    """Keys of `config` that are notes on this result only, as its file showed. A role declared on the board wins."""
     provenance: Provenance
     evaluator: str | None = None
     source_url: str | None = None

@@ -1,6 +1,7 @@
 """Changing a benchmark. Every change goes through `save`, which keeps the stored results true to it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from app.domain.access import TokenRole
@@ -30,8 +31,13 @@ def may_edit(write: Write, benchmark: Benchmark) -> bool:
     )
 
 
-def save(write: Write, before: Benchmark | None, after: Benchmark, reason: str | None = None) -> Benchmark:
-    """Stores a new or changed benchmark, and gives it back with its revision."""
+def save(
+    write: Write, before: Benchmark | None, after: Benchmark, reason: str | None = None, *, action: str = "refreshed"
+) -> Benchmark:
+    """Stores a new or changed benchmark, and gives it back with its revision.
+
+    `action` is what the history of each result that this changes will say.
+    """
     after = _consistent(after)
     old, new = store.document_of(before) if before else None, store.document_of(after)
     if before and old == new:
@@ -42,7 +48,8 @@ def save(write: Write, before: Benchmark | None, after: Benchmark, reason: str |
     store.save(write.connection, after, new=before is None)
     write.log(Edit("benchmark", after.slug, "updated" if before else "created", old, new, after.slug, reason))
     if before and _parts_that_affect_results(before) != _parts_that_affect_results(after):
-        revisions.refresh(write, "benchmark", after.slug, check=lambda result: check_stored(after, result))
+        check = partial(check_stored, after)
+        revisions.refresh(write, "benchmark", after.slug, check=check, action=action, reason=reason)
     return benchmarks.get(write, after.slug)
 
 
@@ -210,9 +217,10 @@ def patch_metric(write: Write, slug: str, name: str, patch: MetricPatch) -> Metr
     others = [alias for key, alias in aliases.items() if key != fold(new_name)]
     changed = held.replace(**sent | {"name": new_name, "aliases": others})
     metrics = [changed if metric is held else _following(metric, held, changed) for metric in before.metrics]
-    after = save(write, before, before.replace(metrics=metrics), patch.reason)
+    action = "refreshed" if new_name == held.name else "renamed"
+    after = save(write, before, before.replace(metrics=metrics), patch.reason, action=action)
     if new_name != held.name and fold(new_name) == fold(held.name):
-        revisions.refresh(write, "benchmark", slug)
+        revisions.refresh(write, "benchmark", slug, reason=patch.reason)
     return after.metric(new_name)
 
 

@@ -15,11 +15,11 @@ from app.domain.terms import Direction, Outcome
 from app.importers import formats
 from app.importers.findings import Record
 from app.importers.source import Source
-from app.schemas.base import Notice, Paging
+from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
 from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.reports import ColumnReading, Import, ImportList, ImportReport, Skipped
+from app.schemas.imports.reports import ColumnReading, Import, ImportList, ImportQuery, ImportReport, Skipped
 from app.schemas.limits import in_force
 from app.schemas.results.result import ResultIn
 from app.schemas.runs.studies import StudyIn
@@ -117,7 +117,15 @@ class _Intake:
                     with _located(reading.where):
                         self._count(import_run(self.write, body, reading.grades))
                 else:
-                    self.pending.append(Submission(body, (reading.where,), reading.examples))
+                    self.pending.append(
+                        Submission(
+                            body,
+                            (reading.where,),
+                            reading.examples,
+                            position=reading.position,
+                            note_settings=reading.guessed_notes,
+                        )
+                    )
             case Record(body=StudyIn() as study):
                 with _located(reading.where):
                     self.benchmarks[studies.create_study(self.write, study).benchmark] = None
@@ -181,8 +189,8 @@ def _located(where: str) -> Iterator[None]:
         raise Invalid.of(faults, error.code) from None
 
 
-def list_imports(read: Read, paging: Paging) -> ImportList:
-    return ImportList.of(*store.page(read.connection, paging), paging)
+def list_imports(read: Read, query: ImportQuery) -> ImportList:
+    return ImportList.of(*store.page(read.connection, query), query)
 
 
 def get_import(read: Read, id: str) -> Import:

@@ -34,7 +34,7 @@ def undo_import(write: Write, id: str) -> UndoReport:
     done = importing.get_import(write, id)
     write.actor.require_owner(done.owner, f"the import '{id}'")
     if done.undone_at:
-        return UndoReport(id=id, retracted=0, reverted=0, skipped=[])
+        return UndoReport(id=id, dry_run=write.dry_run, retracted=0, reverted=0, skipped=[])
     reason, skipped = f"Undid import {id}.", []
     counts: Counter[str] = Counter()
     for batch in changes.made_by_import(write.connection, id, "result"):
@@ -53,7 +53,9 @@ def undo_import(write: Write, id: str) -> UndoReport:
     undone = done.replace(undone_at=write.now)
     store.rewrite(write.connection, undone)
     write.log(Edit("import", id, "undone", done.model_dump_json(), undone.model_dump_json()))
-    return UndoReport(id=id, retracted=counts["retracted"], reverted=counts["reverted"], skipped=skipped)
+    return UndoReport(
+        id=id, dry_run=write.dry_run, retracted=counts["retracted"], reverted=counts["reverted"], skipped=skipped
+    )
 
 
 def _undone(write: Write, stored: StoredResult, entries: Entries, reason: str) -> Revision | None:

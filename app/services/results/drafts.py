@@ -1,6 +1,6 @@
 """From a result as sent to a result as stored, or to the reasons that it cannot be."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from app.domain.derived_ids import result_digest
@@ -29,6 +29,9 @@ class Submission:
     # How many examples a run or an imported evaluation covered. Fewer than the benchmark has make it a subset.
     examples: int | None = None
     run_id: str | None = None
+    # Where a reader found it, and the settings that it took for notes. Neither is part of the derived id.
+    position: str | None = None
+    note_settings: Sequence[str] = ()
 
 
 def provenance_of(body: ResultFields) -> Provenance:
@@ -106,6 +109,8 @@ def draft(submission: Submission, id: str, benchmark: Benchmark, method: StoredN
             "derived": [],
             "uncertainty": uncertainty,
             "config": with_subset(benchmark, body.config, submission.examples),
+            "note_settings": list(submission.note_settings),
+            "locator": body.locator or submission.position,
             "provenance": provenance_of(body),
             "run_id": submission.run_id,
             "reported_metrics": reported,

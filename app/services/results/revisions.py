@@ -85,18 +85,29 @@ def refresh(
     value: str,
     change: Callable[[Result], Result] = lambda result: result,
     check: Callable[[Result], None] = lambda _: None,
-) -> None:
-    """Brings the results of a benchmark or method up to date with a change to it.
+    *,
+    action: str = "renamed",
+    reason: str | None = None,
+) -> int:
+    """Brings the results of a benchmark or method up to date with a change to it, and counts those that changed.
 
-    The caller logs that change. The results keep their versions, since nothing that they report is altered.
+    Each of those gets a new version, and an entry in its history with this action and reason.
     """
+    count = 0
     for batch in store.batches(write.connection, link, value):
         changed = [change(stored.result) for stored in batch]
         known = benchmarks.resolve(write, {result.benchmark for result in changed})
-        rows = []
-        for stored, unsettled in zip(batch, changed, strict=True):
-            result = normalize_metrics(known[unsettled.benchmark], unsettled)
+        revisions, same = [], []
+        for stored, proposed in zip(batch, changed, strict=True):
+            result = normalize_metrics(known[proposed.benchmark], proposed)
             check(result)
-            rows.append(store.row_of(replace(stored, result=result), fingerprint_of(known[result.benchmark], result)))
-        store.rewrite(write.connection, rows)
+            if result == stored.result:
+                # An alias of a setting changes the fingerprint and not the result.
+                same.append(store.row_of(stored, fingerprint_of(known[result.benchmark], result)))
+            else:
+                revisions.append(Revision.of(stored, result, action, reason))
+        store.rewrite(write.connection, same)
+        store_all(write, revisions, known)
         write.touch(known)
+        count += len(revisions)
+    return count
