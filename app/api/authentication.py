@@ -5,26 +5,29 @@ from starlette.requests import Request
 from app.api.backend import backend_of
 from app.domain.access import Actor
 from app.domain.errors import Unauthenticated
-from app.services.operations import tokens
+from app.services.operations import sign_ins, tokens
 
 # Set by the sign-in page. A browser sends it unasked, so the API honours it for reading only.
 SESSION_COOKIE = "likewise_session"
-# Only the pages' forms post under these, and each checks a CSRF token before it acts.
-_FORMS = ("/curate/", "/suggest/")
 
 
 async def identify(request: Request) -> Actor:
     state = request.scope["state"]
     if "actor" not in state:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            by_cookie = request.method == "GET" or state["route_path"].startswith(_FORMS)
-            secret = request.cookies.get(SESSION_COOKIE, "") if by_cookie else ""
-        if not secret.strip():
+        if scheme.lower() == "bearer" and secret.strip():
+            state["actor"] = await authenticate(request, secret.strip())
+        elif request.method == "GET" and (signed_in := await signed_in_actor(request)):
+            state["actor"] = signed_in
+        else:
             raise Unauthenticated("This takes a token. Send the header 'Authorization: Bearer <token>'.")
-        state["actor"] = await authenticate(request, secret.strip())
     actor: Actor = state["actor"]
     return actor
+
+
+async def signed_in_actor(request: Request) -> Actor | None:
+    secret = request.cookies.get(SESSION_COOKIE)
+    return await backend_of(request.scope).read(sign_ins.actor_of, secret) if secret else None
 
 
 async def authenticate(request: Request, secret: str) -> Actor:

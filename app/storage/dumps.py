@@ -25,6 +25,10 @@ def present_tables(connection: Connection) -> dict[str, sa.Table]:
     return {str(table.name): table for table in found.sorted_tables}
 
 
+def is_dumped(name: str) -> bool:
+    return bool(metadata.tables[name].info.get("dumped", True))
+
+
 def read_rows(connection: Connection, table: sa.Table) -> Iterator[list[tuple[Any, ...]]]:
     query = table.select().order_by(*table.primary_key).execution_options(yield_per=ROWS_AT_ONCE)
     with connection.execute(query) as result:

@@ -1,13 +1,18 @@
 """The address of the page being read, from which its controls make theirs."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from app.api.backend import backend_of
 from app.domain.addresses import Site
+
+# Browsers read `//host` and `/\host` as another site.
+_LOCAL = re.compile(r"/(?![/\\])[!-~]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,20 @@ class Place:
 
     def pairs(self, *left_out: str) -> list[tuple[str, str]]:
         return [(name, value) for name, values in self.query.items() if name not in left_out for value in values]
+
+
+def is_local(address: str) -> bool:
+    """Whether an address is a path, and so cannot lead to another site."""
+    return _LOCAL.fullmatch(address) is not None
+
+
+def referrer(request: Request) -> str | None:
+    """The page of this registry that the reader came from, from its root."""
+    config = backend_of(request.scope).config
+    host, _, rest = request.headers.get("referer", "").partition("://")[2].partition("/")
+    ours = host in {request.headers.get("host"), urlsplit(config.public_url or "").netloc} - {""}
+    address = f"/{rest}".removeprefix(config.root_path)
+    return address if ours and f"/{rest}".startswith(config.root_path) and is_local(address) else None
 
 
 def redirect(address: str) -> Response:

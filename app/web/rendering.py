@@ -11,15 +11,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from app.api.authentication import SESSION_COOKIE
 from app.api.backend import backend_of
+from app.domain import errors
 from app.domain.addresses import Site
-from app.domain.errors import Conflict, LikewiseError, NotFound
+from app.domain.errors import LikewiseError
 from app.domain.figures import figure
 from app.domain.names import digest, spell
 from app.exporters import wording
+from app.schemas.base import Page
 from app.schemas.boards.board import Selection
 from app.services.boards.notices import fixed_caveats
-from app.web import words
+from app.web import messages, words
 from app.web.cards import column, facts_of
+from app.web.forms import fingerprint
 from app.web.links import Place, redirect
 from app.web.session import visitor_of
 
@@ -30,6 +33,28 @@ _HEADERS = {
     ),
     "Referrer-Policy": "same-origin",
 }
+_STATUS: dict[type[LikewiseError], int] = {
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.Stale: 409,
+    errors.TooLarge: 413,
+    errors.RateLimited: 429,
+    errors.Unavailable: 503,
+}
+
+
+class _PastLastPage(Exception):
+    def __init__(self, last: int) -> None:
+        self.last = last
+
+
+def _require_page(page: Page) -> str:
+    """Called by the pager, so that any list sends a reader who is past its end to its last page."""
+    if page.number > page.pages:
+        raise _PastLastPage(page.pages)
+    return ""
 
 
 @cache
@@ -48,15 +73,21 @@ def _templates(root: str) -> Environment:
         stylesheets=[sheet.name.removesuffix(".css") for sheet in sheets if sheet.name.endswith(".css")],
         wording=wording,
         words=words,
+        messages=messages,
+        fingerprint=fingerprint,
+        require_page=_require_page,
         fixed_caveats=fixed_caveats,
         column=column,
         facts_of=facts_of,
         SELECTION=tuple(Selection.model_fields),
     )
     templates.filters.update(
-        figure=figure,
-        short=words.short,
-        rounded=words.rounded,
+        figure=lambda value: words.thousands(figure(value)),
+        short=lambda value: words.thousands(words.short(value)),
+        rounded=lambda value, digits=4: words.thousands(words.rounded(value, digits)),
+        thousands=words.thousands,
+        plain=messages.plain,
+        label=messages.label,
         signed=words.signed,
         plainly=words.plainly,
         spell=spell,
@@ -66,9 +97,14 @@ def _templates(root: str) -> Environment:
     return templates
 
 
+def render_file(template: str, /, **context: Any) -> str:
+    """A template's text without a request, for a command that writes a chart."""
+    return _templates("").get_template(template).render(context)
+
+
 def status_of(error: LikewiseError) -> int:
-    """For the errors that a page shows beside its form."""
-    return {Conflict: 409, NotFound: 404}.get(type(error), 422)
+    """The status of a page that shows this error beside its form."""
+    return _STATUS.get(type(error), 422)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +129,13 @@ class Renderer:
             "visitor": visitor,
             "has_cookie": SESSION_COOKIE in self.request.cookies,
             "error": None,
+            "confirmation": self.request.scope["state"].get("confirmation"),
+            "posted": self.request.method == "POST",
         }
-        text = _templates(here.site.base).get_template(template).render(shared | context)
+        try:
+            text = _templates(here.site.base).get_template(template).render(shared | context)
+        except _PastLastPage as past:
+            return redirect(here(page=past.last if past.last > 1 else None))
         headers = _HEADERS | {"Vary": "Cookie"}
         if visitor or backend_of(self.request.scope).config.private:
             headers["Cache-Control"] = "private, no-cache"

@@ -8,10 +8,12 @@ from fastapi.routing import APIRoute
 from starlette.routing import Match
 from starlette.types import Scope
 
-from app.api.authentication import SESSION_COOKIE
+from app.api import problems
+from app.domain.errors import LikewiseError
 from app.schemas.fields import FORMAT_SUFFIXES
+from app.web import session
+from app.web.errors import keep_form
 from app.web.links import Place, redirect
-from app.web.session import recognise, set_session
 
 # Other sites add these to the links that people share.
 _TRACKING = ("utm_", "fbclid", "gclid")
@@ -40,10 +42,20 @@ class PageRoute(APIRoute):
             # A chart is cached for everybody, so nothing in it may depend on a cookie.
             if self.path.endswith(".svg"):
                 return await handle(request)
-            visitor = request.scope["state"]["visitor"] = await recognise(request)
-            response = await handle(request)
-            if visitor is None and SESSION_COOKIE in request.cookies and "set-cookie" not in response.headers:
-                set_session(request, response, None)
+            try:
+                await session.recognise(request)
+                confirmation = request.scope["state"]["confirmation"] = await session.pending_confirmation(request)
+                response = await handle(request)
+                if confirmation and response.status_code == 200:
+                    session.clear_confirmation(request, response)
+            except LikewiseError as error:
+                if request.method != "POST":
+                    raise
+                await keep_form(request)
+                response = problems.answer(request, error)
+            # If the database could not say who is asking, their sign-in may still hold.
+            if "visitor" in request.scope["state"]:
+                session.update_session_cookie(request, response)
             return response
 
         return handler

@@ -11,6 +11,7 @@ from app.schemas.analysis.compare import Verdict
 from app.schemas.base import Notice
 from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Uncertainty
+from app.web.messages import plain
 
 _NAMING = ("possible_duplicates", "sources_disagree", "derivation_disagrees")
 
@@ -87,7 +88,13 @@ def axis_title(metric: Metric) -> str:
 
 def around_ids(notice: Notice) -> list[str]:
     """A caveat in pieces, of which every second is the derived id of a result that it names."""
-    return re.split(r"\b([0-9a-f]{24})(?=[,)])", notice.message) if notice.code in _NAMING else [notice.message]
+    message = plain(notice.message)
+    return re.split(r"\b([0-9a-f]{24})(?=[,)])", message) if notice.code in _NAMING else [message]
+
+
+def thousands(number: int | str) -> str:
+    """A count, or a number that is already written out, with its thousands separated."""
+    return re.sub(r"(?<![\d.,])\d{4,}", lambda whole: f"{int(whole[0]):,}", str(number), count=1)
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -6,6 +6,8 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from app.api.authentication import SESSION_COOKIE
+from app.domain.access import OPERATOR
+from app.services.operations import sign_ins
 from app.storage import changes
 from tests.client import REWARD, new_token, ok, refused
 from tests.storage.answers import opened
@@ -88,11 +90,16 @@ def test_every_write_takes_a_token_except_a_suggestion(api):
     assert {operation["operationId"] for *_, operation in operations(api) if "security" in operation} == LEAST.keys()
 
 
+def signed_in(api, token):
+    with api.registry.writing(OPERATOR) as write:
+        return sign_ins.start(write, token)
+
+
 def test_every_guarded_route_admits_its_role_and_no_lesser(api):
     signed = {role: api.signed(role) for role in ORDER}
     strangers = [api.ANONYMOUS, *({"Authorization": f"Bearer {token}"} for token in (*ended_tokens(api), "lw_unknown"))]
     # A browser sends its cookie unasked, so that must not be enough to write.
-    cookie = {"Cookie": f"{SESSION_COOKIE}={new_token(api.registry, 'admin')}"}
+    cookie = {"Cookie": f"{SESSION_COOKIE}={signed_in(api, new_token(api.registry, 'admin'))}"}
     for method, path, operation in operations(api):
         if not (least := LEAST.get(operation["operationId"])):
             continue
@@ -111,7 +118,7 @@ def test_every_guarded_route_admits_its_role_and_no_lesser(api):
 def test_no_write_outside_the_document_takes_a_stranger_or_a_bare_cookie(api):
     documented = {(method, path) for method, path, _ in operations(api)}
     others = [(method, path) for method, path in routes(api) if method not in ("GET", "HEAD")]
-    cookie = {"Cookie": f"{SESSION_COOKIE}={new_token(api.registry, 'admin')}"}
+    cookie = {"Cookie": f"{SESSION_COOKIE}={signed_in(api, new_token(api.registry, 'admin'))}"}
     before, not_refused = last_change(api), set()
     for method, path in set(others) - documented:
         for name, headers in (("stranger", {}), ("cookie", cookie)):
@@ -187,7 +194,7 @@ def test_a_reader_reads_a_private_registry_and_no_shared_cache_keeps_the_answers
     secret = new_token(private.registry, "reader")
     for headers in (
         {"Authorization": f"Bearer {secret}"},
-        private.ANONYMOUS | {"Cookie": f"{SESSION_COOKIE}={secret}"},
+        private.ANONYMOUS | {"Cookie": f"{SESSION_COOKIE}={signed_in(private, secret)}"},
     ):
         for path in (f"/sota/{REWARD}", f"/sota/{REWARD}.csv", "/results", "/changes.atom", "/llms.txt"):
             answer = private.get(path, headers=headers)

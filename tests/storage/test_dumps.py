@@ -19,6 +19,8 @@ from tests.client import ok
 from tests.storage.answers import answers, opened
 from tests.storage.history import write_history
 
+DUMPED = {name: table for name, table in metadata.tables.items() if name not in ("sign_ins", "sent_forms")}
+
 
 @pytest.fixture
 def target(database_url):
@@ -62,7 +64,7 @@ def test_sqlite_to_postgres_and_back_changes_nothing(tmp_path, postgres, monkeyp
     content = first
     for url in (postgres.new_database(), f"sqlite:///{tmp_path}/second.db"):
         with opened(url) as api:
-            assert (+restore(api.registry, content)).keys() == metadata.tables.keys()
+            assert (+restore(api.registry, content)).keys() == DUMPED.keys()
             assert answers(api) == expected
             content = dumped(api.registry)
             assert rows_of(content) == rows_of(first)
@@ -73,7 +75,7 @@ def test_sqlite_to_postgres_and_back_changes_nothing(tmp_path, postgres, monkeyp
 def test_a_dump_has_every_column_of_every_table(api):
     lines = map(json.loads, rows_of(dumped(api.registry)))
     sections = {line["name"]: set(line["columns"]) for line in lines if isinstance(line, dict)}
-    assert sections == {name: set(table.columns.keys()) for name, table in metadata.tables.items()}
+    assert sections == {name: set(table.columns.keys()) for name, table in DUMPED.items()}
 
 
 def test_every_column_holds_what_json_can_carry_and_needs_no_sequence():

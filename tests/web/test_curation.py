@@ -35,7 +35,7 @@ def test_a_refused_edit_stores_none_of_its_parts(api):
     api.result(config={"size": 1})
     sign_in(api)
     page = visit(api, "/curate/boards/bench").submit("Save", {"role:size": "note", "direction:Score": "up"}, status=422)
-    assert "direction" in page.texts(".alert")[0]
+    assert "“Direction” must be" in page.texts(".alert")[0]
     assert ok(api.get("/benchmarks/bench"))["roles"] == {}
 
 
@@ -61,4 +61,7 @@ def test_a_file_too_large_to_carry_is_asked_for_again(api_with):
     assert "choose it again" in preview.text
     assert "Choose a file" in preview.submit("Import", status=422).text
     assert "Imported" in preview.submit("Import", files={"file": ("scores.csv", TABLE)}).text
-    assert "MAX_UPLOAD_BYTES" in form.submit("Preview", files={"file": ("scores.csv", TABLE * 2)}, status=413).text
+    assert (
+        f"than the limit of {len(TABLE) + 1}."
+        in form.submit("Preview", files={"file": ("scores.csv", TABLE * 2)}, status=413).text
+    )

@@ -1,7 +1,14 @@
 """Signing in, forged forms, and a private registry."""
 
+import io
+from datetime import timedelta
+
 import pytest
 
+from app.api.authentication import SESSION_COOKIE
+from app.domain.access import OPERATOR
+from app.services.operations import dumps, sign_ins
+from app.services.operations.tokens import hashed
 from tests.client import new_token, ok, refused
 from tests.web.reading import BROWSER, Page, sign_in, visit
 
@@ -46,6 +53,53 @@ def test_a_revoked_token_ends_its_session(api):
     ok(api.post(f"/tokens/{token['id']}/revoke", headers=admin))
     assert "Sign out" not in visit(api, "/").text
     assert not api.cookies
+
+
+def is_signed_in(api, cookie):
+    api.cookies.clear()
+    return "Sign out" in api.get("/", headers=BROWSER | {"Cookie": f"{SESSION_COOKIE}={cookie}"}).text
+
+
+def test_a_copy_of_the_cookie_is_worthless_after_signing_out(api):
+    token = new_token(api.registry)
+    page = visit(api, "/sign-in").submit("Sign in", {"token": token})
+    cookie = api.cookies[SESSION_COOKIE]
+    assert token not in cookie
+    assert api.get("/suggestions", headers={"Authorization": f"Bearer {cookie}"}).status_code == 401
+    assert is_signed_in(api, cookie)
+    page.submit("Sign out", headers={"Cookie": f"{SESSION_COOKIE}={cookie}"})
+    assert not is_signed_in(api, cookie)
+    assert not is_signed_in(api, token)
+
+
+def test_signing_in_again_ends_the_earlier_sign_in(api):
+    sign_in(api)
+    first = api.cookies[SESSION_COOKIE]
+    sign_in(api)
+    assert is_signed_in(api, api.cookies[SESSION_COOKIE])
+    assert not is_signed_in(api, first)
+
+
+def test_a_sign_in_runs_out_on_the_server(api, monkeypatch):
+    monkeypatch.setattr(sign_ins, "LIFETIME", timedelta(0))
+    with api.registry.writing(OPERATOR) as write:
+        cookie = sign_ins.start(write, api.headers["Authorization"].removeprefix("Bearer "))
+    assert not is_signed_in(api, cookie)
+
+
+def test_more_time_for_an_expired_token_does_not_bring_its_sign_in_back(api):
+    sign_in(api, "contributor")
+    cookie, admin = api.cookies[SESSION_COOKIE], api.signed("admin")
+    (token,) = [one for one in ok(api.get("/tokens", headers=admin))["items"] if one["name"] == "contributor"]
+    for days, signed_in in ((5, True), (1e-12, False), (5, False)):
+        ok(api.patch(f"/tokens/{token['id']}", json={"expires_in_days": days}, headers=admin))
+        assert is_signed_in(api, cookie) is signed_in
+
+
+def test_a_dump_holds_no_sign_in(api):
+    sign_in(api)
+    dumps.dump(api.registry, file := io.BytesIO())
+    assert hashed(api.cookies[SESSION_COOKIE]).encode() not in file.getvalue()
 
 
 def test_a_form_needs_the_csrf_token_of_its_own_session(api):

@@ -8,9 +8,11 @@ from app.api.authentication import identify
 from app.api.backend import backend_of
 from app.domain.errors import Invalid, LikewiseError, TooLarge
 
-# These hold no data. The forms of the web pages check their own cookie.
+# These hold no data.
 _OPEN = ("/health/", "/sign-in/", "/sign-out/", "/static/")
-_UPLOADS = ("/imports", "/curate/upload")
+# Only the pages' forms post under these. They check the sign-in themselves, so that a refusal keeps what was typed.
+_FORMS = ("/curate/", "/suggest/", "/check/")
+_UPLOADS = ("/imports", "/curate/upload", "/checks", "/check", "/gates")
 # What a multipart body adds around its file.
 _ENVELOPE = 1 << 16
 
@@ -27,7 +29,7 @@ class Gate:
             try:
                 if "\0" in path:
                     raise Invalid.at("path", message="holds a NUL character")
-                if backend.config.private and not f"{path}/".startswith(_OPEN):
+                if backend.config.private and not is_open(path) and not _is_form(request, path):
                     await identify(request)
                 if scope["method"] != "GET":
                     receive = _limited(request, receive)
@@ -37,6 +39,15 @@ class Gate:
             except problems.Refusal as refusal:
                 await problems.answer(request, refusal.error)(scope, receive, send)
         return None
+
+
+def is_open(path: str) -> bool:
+    """Whether even a private registry answers this path without a token."""
+    return f"{path}/".startswith(_OPEN)
+
+
+def _is_form(request: Request, path: str) -> bool:
+    return request.method == "POST" and f"{path}/".startswith(_FORMS)
 
 
 def _limited(request: Request, receive: Receive) -> Receive:

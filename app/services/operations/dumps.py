@@ -30,6 +30,8 @@ def _write(connection: Connection, revision: str, writer: DumpWriter) -> Counter
     counts: Counter[str] = Counter()
     writer.write([Header(VERSION, version("likewise"), revision, timestamp())])
     for name, table in store.present_tables(connection).items():
+        if not store.is_dumped(name):
+            continue
         writer.write([Section(name, [str(column.name) for column in table.columns])])
         for rows in store.read_rows(connection, table):
             writer.write(rows)

@@ -18,7 +18,8 @@ from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import TableOptions
 from app.services.imports import importing
 from app.services.imports.importing import Upload
-from app.web.forms import FOR_CONTRIBUTORS, LONGEST_FIELD, ContributorsForm, Posted, prefixed, validated
+from app.web.files import LONGEST_FIELD
+from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Posted, prefixed, validated
 from app.web.rendering import Render
 from app.web.routing import page_router
 
@@ -65,7 +66,7 @@ async def upload_file(page: Render, db: Db, form: ContributorsForm) -> Response:
     sent, dry_run = prefixed(fields, "option"), fields.get("action") != "import"
     context: dict[str, Any] = {"options": _OPTIONS, "sent": sent, "held": None}
     try:
-        upload = _upload(form, fields)
+        upload = _upload(form, {name: str(value) for name, value in form.data.items()})
         context["held"] = await run_sync(_held, upload, min(LONGEST_FIELD, db.config.max_upload_bytes))
         report = await form.write.dry(dry_run)(importing.import_file, upload, _options(sent, dry_run))
     except (Invalid, Conflict) as error:

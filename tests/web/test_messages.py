@@ -1,0 +1,49 @@
+"""The services' messages in a page's words."""
+
+import pytest
+
+from app.domain.errors import Fault, Invalid
+from app.web import messages, words
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("No run has the id 'x'. GET /runs lists them.", "No run has the id 'x'."),
+        (
+            "No benchmark has the slug 'a.b'. GET /benchmarks lists them, and POST /benchmarks adds one.",
+            "No benchmark has the name 'a.b'.",
+        ),
+        ("They are kept; PATCH /results/r.1 changes them.", "They are kept."),
+        ("It is past the limit of 1,000 (LIKEWISE_MAX_NAME_LENGTH).", "It is past the limit of 1,000."),
+        ("Name it with --metric.", "Name it with “Metric”."),
+        ("Give --method NAME, --column HEADER=method.", "Use “Method”, “Columns” to read a column as method."),
+        ("Give --decimal point.", "Use “Decimal mark” set to point."),
+        ("If so, use --role 'Top k=note'.", "If so, use “Role” set to Top k=note."),
+        ("They lack it; --set adds it.", "They lack it; “Settings” adds it."),
+        ("line 2: values.Score: is too high", "line 2: Score: is too high"),
+        ("'vllm --task GET /x' is unknown, as is --other.", "'vllm --task GET /x' is unknown, as is --other."),
+    ],
+)
+def test_a_message_names_fields_and_leaves_the_users_text_alone(said, shown):
+    assert messages.plain(said) == shown
+
+
+@pytest.mark.parametrize(
+    ("loc", "message", "shown"),
+    [
+        (("query", "a_variant"), "is not one of 'x'", "“Settings of the first” is not one of 'x'."),
+        (("body", "values", "F1.5"), "Input should be a valid number, unable to parse", "“F1.5” must be a number."),
+        (("uncertainty", "Score", "stderr"), "Input should be above 0", "“Standard error of Score” must be above 0."),
+        (("set", 0), "must be written Key=Value", "“Settings” must be written Key=Value."),
+        (("line 3", "source_url"), "not an address", "line 3, Address of the source: not an address."),
+        ((), "min is above max", "Min is above max."),
+    ],
+)
+def test_a_fault_is_a_sentence_about_a_label(loc, message, shown):
+    assert messages.lines(Invalid.of([Fault(loc, message)])) == [shown]
+
+
+def test_thousands_are_separated_only_before_the_decimal_point():
+    written = [999, 1000, "-1234567.12345", "0.12345"]
+    assert [words.thousands(number) for number in written] == ["999", "1,000", "-1,234,567.12345", "0.12345"]
