@@ -51,8 +51,13 @@ def fitting(values: Sequence[float]) -> Axis:
     low, high = min(values), max(values)
     if low < 1e-100 or high < low * _WIDE_RANGE or median(values) > high / 10:
         return linear(values)
-    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
-    stride = math.ceil((last - first) / _STEPS)
+    return logarithmic(values)
+
+
+def logarithmic(values: Sequence[float]) -> Axis:
+    """For values above zero."""
+    first, last = math.floor(math.log10(min(values))), math.ceil(math.log10(max(values)))
+    stride = math.ceil((last - first) / _STEPS) or 1
     marks = [Decimal(1).scaleb(power) for power in range(first, last + stride, stride)]
     return Axis([Tick(float(mark), _label(mark, mark)) for mark in marks], logarithmic=True)
 
