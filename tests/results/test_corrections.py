@@ -143,3 +143,14 @@ def test_a_paper_without_an_owner_is_filled_in_only_by_those_who_cite_it(api, re
     posted = ok(api.post("/papers", json={"id": "cited", "title": "Spam"}, headers=stranger))
     assert (posted["title"], codes(posted["warnings"])) == (None, ["paper_differs"])
     assert ok(api.patch("/papers/cited", json={"title": "Its title"}, headers=lab))["title"] == "Its title"
+
+
+def test_only_a_curator_restores_what_a_curator_retracted_even_after_its_owner(api, result):
+    lab = api.signed("contributor", "lab")
+    for step in ("retract", "restore", "retract"):
+        ok(api.post(f"{result}/{step}", json=WHY, headers=lab))
+    assert [ok(api.post(f"{result}/retract", json=WHY, headers=who))["version"] for who in (None, None, lab)] == [5] * 3
+    refused(api.post(f"{result}/restore", json=WHY, headers=lab), 403, "only a curator")
+    ok(api.post(f"{result}/restore", json=WHY))
+    for step in ("retract", "restore"):
+        ok(api.post(f"{result}/{step}", json=WHY, headers=lab))

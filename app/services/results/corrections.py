@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from app.domain.errors import Conflict, Fault, Invalid, Stale, summarise
+from app.domain.access import TokenRole
+from app.domain.errors import Conflict, Fault, Forbidden, Invalid, Stale, summarise
 from app.domain.terms import Status
 from app.schemas.base import Notice, Paging
 from app.schemas.catalog.search import Kind
@@ -113,9 +114,12 @@ def _refuse(*faults: Fault) -> None:
 
 def retract(write: Write, id: str, why: Why, if_match: str | None = None) -> Result:
     before = _for_editing(write, id, if_match)
-    if before.result.status is Status.RETRACTED and not before.undone:
+    curator = before.retracted_by_curator or (write.actor.name if write.actor.has(TokenRole.CURATOR) else None)
+    # A curator's retraction is recorded even over the owner's, since the owner could take theirs back.
+    if before.result.status is Status.RETRACTED and not before.undone and curator == before.retracted_by_curator:
         return before.result
-    return _store(write, _to_status(before, before.result.replace(status=Status.RETRACTED), "retracted", why))
+    retracted = before.result.replace(status=Status.RETRACTED)
+    return _store(write, _to_status(before, retracted, "retracted", why, curator))
 
 
 def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Result:
@@ -124,6 +128,10 @@ def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Res
     held = before.result
     if held.status is Status.ACTIVE:
         return held
+    if before.retracted_by_curator and not write.actor.has(TokenRole.CURATOR):
+        raise Forbidden(
+            f"The curator '{before.retracted_by_curator}' retracted '{id}', so only a curator may restore it."
+        )
     if faults := list(result_faults(benchmarks.get(write, held.benchmark), held)):
         raise Conflict(f"Its benchmark no longer admits it. {summarise(faults)} Correct it first.", faults=faults)
     successor = result_reading.stored(write, held.superseded_by) if held.superseded_by else None
@@ -137,9 +145,9 @@ def restore(write: Write, id: str, why: Why, if_match: str | None = None) -> Res
     return _store(write, _to_status(before, held.replace(status=Status.ACTIVE, superseded_by=None), "restored", why))
 
 
-def _to_status(before: StoredResult, after: Result, action: str, why: Why) -> Revision:
+def _to_status(before: StoredResult, after: Result, action: str, why: Why, curator: str | None = None) -> Revision:
     # A decision about the result itself outlasts the import that brought it.
-    return Revision.of(replace(before, undone=False), after, action, why.reason)
+    return Revision.of(replace(before, undone=False, retracted_by_curator=curator), after, action, why.reason)
 
 
 def _for_editing(write: Write, id: str, if_match: str | None) -> StoredResult:
