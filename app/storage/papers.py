@@ -45,7 +45,9 @@ def _row(paper: Paper) -> dict[str, Any]:
 
 
 def _texts(paper: Paper) -> list[str]:
-    return [text for text in dict.fromkeys((paper.title, paper.id, paper.arxiv_id, paper.doi)) if text]
+    """What a paper is found by. Its authors stand with its title, so that one query can have words of both."""
+    byline = "|".join([*paper.authors, paper.title or ""]) if paper.authors else None
+    return [text for text in dict.fromkeys((paper.title, paper.id, paper.arxiv_id, paper.doi, byline)) if text]
 
 
 def add(connection: Connection, added: Sequence[Paper]) -> None:

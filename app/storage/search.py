@@ -1,12 +1,13 @@
 """The index of names."""
 
+import re
 import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.domain.names import fold
+from app.domain.search_text import search_words, searchable
 from app.schemas.catalog.search import Kind, SearchQuery
 from app.storage.database import Connection
 from app.storage.queries import append, equal, key_of
@@ -27,10 +28,21 @@ class Term(NamedTuple):
 
 def add(connection: Connection, kind: Kind, added: Sequence[Term]) -> None:
     rows = [
-        {"kind": kind.value, "subject": t.subject, "name": t.name, "key": key_of(t.text), "folded": fold(t.text)}
+        {
+            "kind": kind.value,
+            "subject": t.subject,
+            "name": t.name,
+            "key": key_of(t.text),
+            "folded": _indexed(kind, t.text),
+        }
         for t in added
     ]
     append(connection, terms, rows)
+
+
+def _indexed(kind: Kind, text: str) -> str:
+    # Some hash holds every short word, such as `8b`. One is found by its start instead.
+    return "" if kind is Kind.PAPER and re.fullmatch("[0-9a-f]{24}", text) else searchable(text)
 
 
 def replace(connection: Connection, kind: Kind, subject: str, name: str, texts: Sequence[str]) -> None:
@@ -39,9 +51,19 @@ def replace(connection: Connection, kind: Kind, subject: str, name: str, texts: 
     add(connection, kind, [Term(subject, name, text) for text in dict.fromkeys(texts)])
 
 
-def _containing(connection: Connection, text: str) -> sa.ColumnElement[bool]:
-    # A separator at either end stands for nothing, so that "gpt-" finds "GPT-4o".
-    part = fold(text).strip("-_") or fold(text)
+def _matching(connection: Connection, query: str) -> sa.ColumnElement[bool]:
+    """The terms that hold every word of a query. The longest word goes through the index."""
+    if not (words := search_words(query)):
+        return sa.false()
+    found = sa.and_(
+        _containing(connection, words[0]), *(terms.c.folded.contains(w, autoescape=True) for w in words[1:])
+    )
+    if re.fullmatch("[0-9a-f]{8,24}", query):
+        return sa.or_(found, sa.and_(terms.c.subject >= query, terms.c.subject < f"{query}g"))
+    return found
+
+
+def _containing(connection: Connection, part: str) -> sa.ColumnElement[bool]:
     if connection.dialect.name != "sqlite":
         return terms.c.folded.contains(part, autoescape=True)
     if len(part) < _TRIGRAM:
@@ -57,13 +79,18 @@ def named_like(
     """The condition for a list's `q` filter."""
     if text is None:
         return []
-    return [column.in_(sa.select(terms.c.subject).where(terms.c.kind == kind.value, _containing(connection, text)))]
+    return [column.in_(sa.select(terms.c.subject).where(terms.c.kind == kind.value, _matching(connection, text)))]
 
 
 def find(connection: Connection, query: SearchQuery) -> tuple[Sequence[Any], int]:
     """Exact matches, then names that start with the text, then the rest; shorter names first."""
-    part = fold(query.q)
-    closeness = sa.case((terms.c.folded == part, 0), (sa.func.substr(terms.c.folded, 1, len(part)) == part, 1), else_=2)
+    part = searchable(query.q)
+    closeness = sa.case(
+        (terms.c.key == key_of(query.q), 0),
+        (terms.c.folded == part, 1),
+        (sa.func.substr(terms.c.folded, 1, len(part)) == part, 2),
+        else_=3,
+    )
     rows = connection.execute(
         sa.select(
             terms.c.kind,
@@ -71,7 +98,7 @@ def find(connection: Connection, query: SearchQuery) -> tuple[Sequence[Any], int
             sa.func.min(terms.c.name).label("name"),
             sa.func.count().over().label("total"),
         )
-        .where(_containing(connection, query.q), *equal(terms, kind=query.kind))
+        .where(_matching(connection, query.q), *equal(terms, kind=query.kind))
         .group_by(terms.c.kind, terms.c.subject)
         .order_by(sa.func.min(closeness), sa.func.min(sa.func.length(terms.c.folded)), terms.c.kind, terms.c.subject)
         .limit(query.page_size)

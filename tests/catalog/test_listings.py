@@ -20,7 +20,7 @@ def found(api, path, field="name", **parameters):
         ("ÉCOLE", ["école"]),
         ("#", ["C#"]),
         ("ni", ["GPT-4o mini"]),
-        ("É", ["école"]),
+        ("Éc", ["école"]),
         ("nothing", []),
     ],
 )
@@ -57,3 +57,34 @@ def test_lists_are_filtered(demo):
     assert found(demo, "/metrics", benchmark=INSTRUCTION, unit="TIME") == ["Time/step (s)"]
     assert ok(demo.get(f"/benchmarks/{INSTRUCTION}/metrics/Time%2Fstep%20(s)"))["direction"] == "lower"
     assert len(ok(demo.get("/datasets/healthbench"))["benchmarks"]) == 7
+
+
+def test_search_finds_names_as_people_type_them(api):
+    api.benchmark()
+    for dataset in ("HealthBench Hard", "SQuAD2.0"):
+        api.benchmark(dataset)
+    for name in ("GPT-4", "Llama 3.1 405B", "Llama-3.1-8B", "Alder 18B"):
+        api.result(name)
+    hashed = "0a8b" * 6
+    ok(api.post("/papers", json={"id": hashed, "title": "Schrödinger’s quiz", "authors": ["Invented Łab"]}))
+    ok(api.post("/papers", json={"arxiv_id": "2505.08775", "doi": "10.1000/x_y"}))
+    expected = {
+        "gpt4": ["GPT-4"],
+        "llama3": ["Llama-3.1-8B", "Llama 3.1 405B"],
+        "llama 405b": ["Llama 3.1 405B"],
+        "8b": ["Alder 18B", "Llama-3.1-8B"],
+        "18b": ["Alder 18B"],
+        "hard healthbench": ["HealthBench Hard"] * 2,
+        "squad 2.0": ["SQuAD2.0"] * 2,
+        "arXiv:2505.08775": ["2505.08775"],
+        "https://arxiv.org/abs/2505.08775v2": ["2505.08775"],
+        "doi:10.1000/x_y": ["2505.08775"],
+        "Schrodinger": ["Schrödinger’s quiz"],
+        "schrodinger's": ["Schrödinger’s quiz"],
+        "lab quiz": ["Schrödinger’s quiz"],
+        hashed[:8]: ["Schrödinger’s quiz"],
+        "llama quiz": [],
+        "--": [],
+    }
+    assert {q: found(api, "/search", q=q) for q in expected} == expected
+    assert found(api, "/methods", q="405B llama") == ["Llama 3.1 405B"]

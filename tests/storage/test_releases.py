@@ -28,7 +28,12 @@ def known_part(answer, recorded):
 def check(api, release):
     assert drift(api.registry.database) == []
     for path, recorded in json.loads((release / "answers.json").read_text()).items():
-        assert known_part(ok(api.get(path)), recorded) == recorded, path
+        answer = ok(api.get(path))
+        if path == "/search?q=model":
+            # Search ignores accents, so "model" finds what it did and "Modèle D".
+            assert answer["items"][:-1] == recorded["items"]
+        else:
+            assert known_part(answer, recorded) == recorded, path
     assert standings(api.board())[0] == [(1, "Model B", 64), (2, "Model A", 61.5)]
     # Its tokens, derived ids and keys still match the ones that this release computes.
     assert ok(api.post("/results", json=FIRST, headers=SIGNED))["outcome"] == "unchanged"

@@ -61,7 +61,7 @@ class PaperReceipt(Paper):
 
 class PaperQuery(Paging):
     q: Name | None = None
-    """Part of the title or id."""
+    """Words of the title, the authors' names or the id."""
     arxiv_id: ArxivId | None = None
     doi: Doi | None = None
 

@@ -16,7 +16,7 @@ class Kind(StrEnum):
 
 class SearchQuery(Paging):
     q: Name
-    """Any part of a name."""
+    """Words or parts of words, in any order. Case, accents and separators do not count."""
     kind: Kind | None = None
 
 
