@@ -24,7 +24,9 @@ def test_search_leads_to_a_method_and_its_results(demo):
     hits = visit(demo, "/").submit("Search", {"q": "alternating"})
     method = hits.follow("Alternating RL")
     assert "4 results on 1 benchmark" in method.text
-    assert sorted(method.texts("b")) == ["57.6", "71.6", "76.1", "78.8"]
+    assert method.texts("td") == ["57.6 %", "1 of 2"]
+    assert "Actor Model: Qwen3-1.7B" in method.text
+    assert "78.8" in method.follow("3 more").text
     assert "Nothing found for “zzz”" in hits.submit("Search", {"q": "zzz"}).text
     assert hits.submit("Search", {"q": " "}).address == "/search"
 
@@ -32,6 +34,8 @@ def test_search_leads_to_a_method_and_its_results(demo):
 def test_a_dataset_lists_its_boards_with_their_splits(demo):
     page = visit(demo, "/datasets/healthbench")
     assert "cannot be set against" in page.text
+    counted = demo.get("/datasets?q=healthbench").json()["items"][0]
+    assert (counted["slug"], page.texts(".lede")) == ("healthbench", [f"{counted['benchmarks']} boards."])
     assert {"HealthBench 500", "HealthBench Hard1,000 examples"} <= set(page.texts("td"))
 
 
@@ -40,7 +44,7 @@ def test_errors_are_pages_that_offer_a_way_on(demo):
     assert "'Time/step (s)'" in page.text
     assert page.href("Open the board") == f"/sota/{INSTRUCTION}"
     assert visit(demo, "/sota/reward", 404).follow("Search for").texts(".entries")
-    assert "ignor: unknown field" in visit(demo, f"/sota/{INSTRUCTION}", 422, ignor="Actor Model").text
+    assert "“Ignor” is not something" in visit(demo, f"/sota/{INSTRUCTION}", 422, ignor="Actor Model").text
     assert "Nothing is here" in visit(demo, "/nowhere", 404).text
 
 

@@ -9,11 +9,12 @@ from app.schemas.base import Paging
 from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.names import MethodQuery, NameQuery
 from app.schemas.catalog.papers import PaperQuery
+from app.schemas.catalog.profiles import PaperProfileQuery, ProfileQuery
 from app.schemas.catalog.search import Kind
-from app.schemas.results.result import ResultList, ResultQuery
+from app.schemas.results.result import ResultQuery
 from app.services import benchmarks
 from app.services.boards import page_choices
-from app.services.catalog import benchmark_lists, listings, papers
+from app.services.catalog import benchmark_lists, listings, papers, profiles
 from app.services.registry import Read
 from app.services.results import result_reading
 from app.web.rendering import Render
@@ -63,40 +64,41 @@ async def dataset(page: Render, db: Db, slug: str) -> Response:
 
 
 @router.get("/methods/{slug}", **SHARED)
-async def method(page: Render, db: Db, slug: str, paging: Annotated[Paging, Query()]) -> Response:
+async def method(page: Render, db: Db, slug: str, query: Annotated[ProfileQuery, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         found = listings.get_method(read, slug)
-        listed = result_reading.list_results(read, ResultQuery(method=slug, **dict(paging)))
-        return {"method": found, **_scores(read, listed, *found.origin_paper_ids)}
+        origins = page_choices.papers_named(read, found.origin_paper_ids)
+        return {"method": found, "papers": origins, "profile": profiles.method_profile(read, slug, query)}
 
-    return await page("method.html", **await db.read(gather))
+    return await page("method.html", **await db.read_costly(gather))
 
 
 @router.get("/papers/{id}", **SHARED)
-async def paper(page: Render, db: Db, id: str, paging: Annotated[Paging, Query()]) -> Response:
+async def paper(page: Render, db: Db, id: str, query: Annotated[PaperProfileQuery, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        found = papers.get_paper(read, id, paging)
-        return {"paper": found, **_scores(read, found.results)}
+        found = papers.get_paper(read, id, Paging(page_size=1))
+        return {"paper": found, "profile": profiles.paper_profile(read, id, query)}
 
-    return await page("paper.html", **await db.read(gather))
+    return await page("paper.html", **await db.read_costly(gather))
 
 
 @router.get("/results", **SHARED)
 async def result_list(page: Render, db: Db, query: Annotated[ResultQuery, Query()]) -> Response:
-    return await page(
-        "results.html", **await db.read(lambda read: _scores(read, result_reading.list_results(read, query)))
-    )
+    def gather(read: Read) -> dict[str, Any]:
+        listed = result_reading.list_results(read, query)
+        return {
+            "paging": listed.page,
+            "sections": page_choices.by_benchmark(read, listed.items),
+            "papers": page_choices.papers_named(read, (result.paper_id for result in listed.items)),
+        }
+
+    return await page("results.html", **await db.read(gather))
 
 
 def _subject(read: Read, kind: Kind, slug: str) -> dict[str, Any]:
     subject = listings.get_subject(read, kind, slug)
     found = benchmarks.resolve(read, [listed.slug for listed in subject.benchmarks])
-    return {"kind": kind, "subject": subject, "boards": [found[listed.slug] for listed in subject.benchmarks]}
-
-
-def _scores(read: Read, listed: ResultList, *further_papers: str) -> dict[str, Any]:
-    return {
-        "paging": listed.page,
-        "sections": page_choices.by_benchmark(read, listed.items),
-        "papers": page_choices.papers_named(read, [*further_papers, *(result.paper_id for result in listed.items)]),
-    }
+    boards = [found[listed.slug] for listed in subject.benchmarks]
+    similar = [board for board in boards if kind is Kind.DATASET and board.dataset_slug != slug]
+    own = [board for board in boards if kind is Kind.TASK or board.dataset_slug == slug]
+    return {"kind": kind, "subject": subject, "boards": own, "similar": similar}
