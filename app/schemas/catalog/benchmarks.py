@@ -15,6 +15,7 @@ from app.domain.settings import Rules
 from app.domain.terms import Direction, Outcome, Role
 from app.domain.vocabulary import canonical_key
 from app.schemas.base import Input, Notice, Output, Paged, Paging, example
+from app.schemas.catalog.merge_ids import absent_merge_id
 from app.schemas.catalog.metrics import Metric, MetricIn
 from app.schemas.fields import Count, Name, Reason, Slug, Text, Url, at_most
 
@@ -158,6 +159,8 @@ class Benchmark(BenchmarkSummary):
     primary_metric: str | None = None
     """As set. Without it, a board opens on the first metric that has a direction."""
     roles: DeclaredRoles = {}
+    reader_roles: list[str] = []
+    """The keys of `roles` that a file's reader suggested. A person's declaration takes a key off this list."""
     required_settings: list[str] = []
     key_aliases: DeclaredAliases = {}
     value_aliases: DeclaredValueAliases = {}
@@ -165,6 +168,7 @@ class Benchmark(BenchmarkSummary):
     licence: str | None = None
     links: Links = Links()
     owner: str
+    merge_id: str | None = absent_merge_id()
 
     def replace(self, **changes: Any) -> Self:
         copy = super().replace(**changes)

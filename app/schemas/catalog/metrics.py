@@ -6,8 +6,10 @@ from pydantic import Field, model_validator
 
 from app.domain.figures import full_scale
 from app.domain.lengths import LengthAdjustment
+from app.domain.names import fold
 from app.domain.terms import Direction, Unit
 from app.schemas.base import Input, Output, Paged, Paging, example
+from app.schemas.catalog.merge_ids import absent_merge_id
 from app.schemas.fields import Name, NonNegative, Number, Reason, Slug
 
 
@@ -70,6 +72,15 @@ class MetricMerge(Input):
     reason: Reason | None = None
 
 
+class SentUnit(Output):
+    """Values that are sent under a merged name are in the unit that it had, and are converted."""
+
+    name: str
+    benchmark: str | None
+    """The merged benchmark that they are sent to, or null for any."""
+    unit: Unit
+
+
 class Metric(Output):
     name: str
     unit: Unit | None = None
@@ -80,6 +91,16 @@ class Metric(Output):
     max: float | None = None
     derivation: Derivation | None = None
     aliases: list[str] = []
+    sent_units: list[SentUnit] = Field(default=[], exclude_if=lambda units: not units)
+    """Present after a merge of percent with fraction."""
+    merge_id: str | None = absent_merge_id()
+
+    def unit_sent(self, benchmark: str | None, name: str) -> Unit | None:
+        """The unit of a value that is sent to this slug under this name, and states no unit itself."""
+        if not self.sent_units:
+            return self.unit
+        units = {sent.benchmark: sent.unit for sent in self.sent_units if fold(sent.name) == fold(name)}
+        return units.get(benchmark) or units.get(None) or self.unit
 
     @property
     def adjustment(self) -> LengthAdjustment | None:
@@ -94,8 +115,11 @@ class Metric(Output):
 
     def declaration(self) -> dict[str, Any]:
         """The `MetricIn` body that would make this metric again."""
-        unstated = {"direction_assumed", *["direction"] * self.direction_assumed, *["aliases"] * (not self.aliases)}
-        return self.model_dump(mode="json", exclude=unstated, exclude_none=True)
+        # A declared alias has the metric's unit, so one that has another is left out.
+        aliases = [alias for alias in self.aliases if self.unit_sent(None, alias) is self.unit]
+        unstated = {"direction_assumed", "sent_units", *["direction"] * self.direction_assumed}
+        stated = self.model_dump(mode="json", exclude=unstated | {"aliases"}, exclude_none=True)
+        return stated | ({"aliases": aliases} if aliases else {})
 
 
 class ListedMetric(Metric):

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from app.schemas.base import Input, Output, Paged, Paging, example
+from app.schemas.catalog.merge_ids import absent_merge_id
 from app.schemas.catalog.papers import Paper
 from app.schemas.fields import Id, Name, Reason
 from app.schemas.results.result import ResultList
@@ -22,6 +23,7 @@ class MethodDetail(Method):
     benchmarks: list[str]
     """The slugs of the benchmarks that it has results on."""
     origin_paper_ids: list[str]
+    merge_id: str | None = absent_merge_id()
 
 
 class MethodPatch(Input):
