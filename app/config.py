@@ -45,12 +45,14 @@ class Config(Limits, BaseSettings):
     costly_reads: int = Field(default=3, ge=1, le=8)
     costly_read_timeout: float = Field(default=5, gt=0, le=86_400)
     cache_bytes: int = Field(default=64 << 20, ge=0)
+    max_check_bytes: int = Field(default=4 << 20, gt=0)
     private: bool = False
     public_url: Url | None = None
     root_path: Annotated[str, AfterValidator(_prefix)] = ""
     trusted_proxies: str = "127.0.0.1"
     cors_origins: Annotated[str, AfterValidator(_origins)] = "*"
     anonymous_write_rate: Annotated[str, AfterValidator(_rate)] = "10/hour"
+    anonymous_check_rate: Annotated[str, AfterValidator(_rate)] = "60/hour"
     failed_sign_in_rate: Annotated[str, AfterValidator(_rate)] = "30/minute"
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 

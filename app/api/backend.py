@@ -24,6 +24,7 @@ class Backend:
         self.registry = registry
         self.config = registry.config
         self.anonymous_writes = Throttle(self.config, "anonymous_write_rate", "writes without a token")
+        self.anonymous_checks = Throttle(self.config, "anonymous_check_rate", "checks without a token")
         self.failed_sign_ins = Throttle(self.config, "failed_sign_in_rate", "failed sign-ins")
         self._readers = anyio.CapacityLimiter(READERS)
         self._costly = anyio.Semaphore(self.config.costly_reads)

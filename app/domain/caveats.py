@@ -1,15 +1,16 @@
 """What a reader of a board should know, found from its data."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+import shlex
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nsmallest
 
+from app.domain.directions import could_go_either_way, known_direction
 from app.domain.entries import Entry
 from app.domain.errors import listing
-from app.domain.figures import figure
-from app.domain.groups import Member
-from app.domain.lengths import LengthAdjustment
+from app.domain.figures import figure, full_scale, readable
+from app.domain.names import fold
 from app.domain.terms import Direction, Unit
 
 NOT_EXHAUSTIVE = "The best result recorded here need not be the best there is."
@@ -18,6 +19,11 @@ _EXAMPLES = 3
 _MANY_ZEROS = 3
 _SHARE_OF_ZEROS = 0.2
 _SCALE_GAP = 10
+# Words for a share of the examples, which unlike a change in percent cannot pass 100.
+_SHARES = frozenset({"acc", "accuracy", "em", "match", "f1", "precision", "recall", "correct", "solved", "resolved"})
+
+# Some results that a caveat is about, earliest first.
+Case = Sequence[Entry]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,88 +40,99 @@ def about_direction(metric: str, direction: Direction, *, assumed: bool) -> Iter
         yield Caveat("assumed_direction", f"For '{metric}', {reading}: assumed from the table of well-known names.")
 
 
-def about_required(members: Sequence[Member], required: Mapping[str, str]) -> Iterator[Caveat]:
-    for key, name in required.items():
-        if lacking := sum(key not in member.settings for member in members):
+def about_disputed_direction(benchmark: str, metric: str, direction: Direction) -> Iterator[Caveat]:
+    """The metric is ranked against the direction that its name is well known for."""
+    usual = known_direction(metric)
+    if usual.sign * direction.sign < 0 and not could_go_either_way(metric):
+        yield Caveat(
+            "direction_disputed",
+            f"'{metric}' is ranked as if {direction} were better, but for a metric of that name {usual} usually is. "
+            f"To rank it that way: likewise edit {benchmark} --direction {shlex.quote(f'{metric}={usual}')}",
+        )
+
+
+def about_required(lacking: Mapping[str, int], total: int) -> Iterator[Caveat]:
+    """`lacking` counts the results without each required setting, by its name."""
+    for name, count in lacking.items():
+        if count:
             yield Caveat(
                 "required_setting_missing",
-                f"'{name}' is required but not recorded for {lacking} of {len(members)} results. "
+                f"'{name}' is required but not recorded for {count:,} of {total:,} results. "
                 "By default they are compared only with results from their own source.",
             )
 
 
-def about_values(values: Sequence[float], unit: Unit | None) -> Iterator[Caveat]:
-    zeros = values.count(0)
-    if zeros >= _MANY_ZEROS and zeros >= _SHARE_OF_ZEROS * len(values):
+def about_values(ascending: Sequence[float], unit: Unit | None) -> Iterator[Caveat]:
+    above_zero, above_one, above_hundred = (bisect_right(ascending, bound) for bound in (0, 1, 100))
+    zeros, total = above_zero - bisect_left(ascending, 0), len(ascending)
+    if zeros >= _MANY_ZEROS and zeros >= _SHARE_OF_ZEROS * total:
         yield Caveat(
             "many_zeros",
-            f"{zeros} of {len(values)} values are exactly 0. They rank as scores, but may be runs that failed.",
+            f"{zeros:,} of {total:,} values are exactly 0. They rank as scores, but may be runs that failed.",
         )
-    if unit in (Unit.TIME, Unit.COUNT, Unit.CURRENCY):
+    small, large = above_one - above_zero, above_hundred - above_one
+    if unit in (Unit.TIME, Unit.COUNT, Unit.CURRENCY) or not large:
         return
-    small = [value for value in values if 0 < value <= 1]
-    large = [value for value in values if 1 < value <= 100]
-    if large and (unit is Unit.FRACTION or (small and min(large) >= _SCALE_GAP * max(small))):
+    if unit is Unit.FRACTION or (small and ascending[above_one] >= _SCALE_GAP * ascending[above_one - 1]):
         yield Caveat(
             "mixed_scales",
-            f"{len(small)} of {len(values)} values lie between 0 and 1, and {len(large)} between "
-            f"{figure(min(large))} and 100. "
+            f"{small:,} of {total:,} values lie between 0 and 1, and {large:,} between "
+            f"{figure(ascending[above_one])} and 100. "
             "Fractions and percentages may be mixed; nothing was converted.",
         )
 
 
-def about_repeats(members: Sequence[Member], notes: frozenset[str], metric: str) -> Iterator[Caveat]:
-    """Results of one method under the same settings: duplicates within a source, disagreement between sources."""
-    # Results with one configuration share one `settings` object, so each is worked out once.
-    distinct = {id(settings): settings for _, settings in members}
-    likeness = {key: frozenset(item for item in held.items() if item[0] not in notes) for key, held in distinct.items()}
-    firsts: defaultdict[object, dict[str, Member]] = defaultdict(dict)
-    alike: dict[str, list[Member]] = {}
-    for member in members:
-        first = firsts[likeness[id(member.settings)]].setdefault(member.entry.method_slug, member)
-        if first is not member:
-            alike.setdefault(first.entry.id, [first]).append(member)
+def top_of_range(metric: str, unit: Unit | None) -> int | None:
+    """The highest possible value of a fraction, or of a share such as an accuracy. Their lowest is 0."""
+    if unit is Unit.FRACTION:
+        return full_scale(unit)
+    words = "".join(letter if letter.isalnum() else " " for letter in fold(metric)).split()
+    is_share = not _SHARES.isdisjoint(words) and known_direction(metric) is Direction.HIGHER
+    return 100 if is_share and unit in (Unit.PERCENT, None) else None
 
-    repeated = list(alike.values())
-    if duplicates := [twins for held in repeated for twins in _twins(held)]:
+
+def about_range(outside: Sequence[Case], metric: str, top: int | None) -> Iterator[Caveat]:
+    if outside:
+        named = _some(outside, lambda case: f"{case[0].method} ({readable(case[0].values[metric])})")
+        yield Caveat("out_of_range", f"'{metric}' should lie between 0 and {top}. Outside that, as reported: {named}.")
+
+
+def about_examples(extremes: Sequence[tuple[tuple[int, Entry], tuple[int, Entry]]]) -> Iterator[Caveat]:
+    """For each group whose results state different numbers of examples: the fewest and the most, and whose."""
+    if extremes:
+        (fewest, short), (most, full) = min(extremes, key=lambda pair: pair[0][0] / pair[1][0])
         yield Caveat(
-            "possible_duplicates",
-            f"Recorded more than once with the same settings and source: {_name(duplicates)}.",
+            "unequal_examples",
+            f"Results that share a group were scored on different numbers of examples: {short.method} on {fewest:,}, "
+            f"{full.method} on {most:,}. A score on part of the examples may not hold for all of them.",
         )
-    disputed = [entries for held in repeated if _disagree(entries := [m.entry for m in held], metric)]
-    if disputed:
-        yield Caveat("sources_disagree", f"Sources report different values under the same settings: {_name(disputed)}.")
 
 
-def _twins(members: Sequence[Member]) -> Iterator[list[Entry]]:
-    # A note, such as a seed, tells two repeats apart.
-    same: defaultdict[object, list[Entry]] = defaultdict(list)
-    for entry, settings in members:
-        same[entry.source_key if entry.source else None, frozenset(settings.items())].append(entry)
-    return (entries for entries in same.values() if len(entries) > 1)
+def about_duplicates(cases: Sequence[Case]) -> Iterator[Caveat]:
+    if cases:
+        named = _some(cases, _with_ids)
+        yield Caveat("possible_duplicates", f"Recorded more than once with the same settings and source: {named}.")
 
 
-def _disagree(entries: Sequence[Entry], metric: str) -> bool:
-    reported: defaultdict[str, set[float]] = defaultdict(set)
-    for entry in entries:
-        if entry.source:
-            reported[entry.source_key].add(entry.values[metric])
-    return len({frozenset(values) for values in reported.values()}) > 1
+def about_disagreements(cases: Sequence[Case], metric: str) -> Iterator[Caveat]:
+    def with_figures(case: Case) -> str:
+        sources: dict[float, dict[str, None]] = {}
+        for entry in sorted(case, key=lambda entry: entry.values[metric]):
+            sources.setdefault(entry.values[metric], {})[entry.source or ""] = None
+        figures = [f"{figure(value)} from {_few(list(names), ' and ')}" for value, names in sources.items()]
+        return f"{case[0].method} ({_few(figures, ', ')})"
+
+    if cases:
+        named = _some(cases, with_figures)
+        yield Caveat("sources_disagree", f"Sources report different values under the same settings: {named}.")
 
 
-def about_adjustment(members: Sequence[Member], metric: str, adjustment: LengthAdjustment) -> Iterator[Caveat]:
-    off = [
-        [entry]
-        for entry, _ in members
-        if metric not in entry.derived
-        and adjustment.score in entry.values
-        and adjustment.length in entry.values
-        and not adjustment.agrees(entry.values[metric], entry.values[adjustment.score], entry.values[adjustment.length])
-    ]
-    if off:
+def about_adjustment(cases: Sequence[Case]) -> Iterator[Caveat]:
+    if cases:
         yield Caveat(
             "derivation_disagrees",
-            f"Kept as reported, though further from the length adjustment than rounding explains: {_name(off)}.",
+            "Kept as reported, though further from the length adjustment than rounding explains: "
+            f"{_some(cases, _with_ids)}.",
         )
 
 
@@ -124,8 +141,15 @@ def about_regrouping(mixed: Sequence[str]) -> Iterator[Caveat]:
         yield Caveat("mixed_groups", f"This view ranks together results that differ in {listing(mixed)}.")
 
 
-def _name(cases: Sequence[Sequence[Entry]]) -> str:
-    shown = nsmallest(_EXAMPLES, cases, key=lambda case: min([entry.id for entry in case]))
-    ordered = (sorted(case, key=lambda entry: entry.id) for case in shown)
-    named = [f"{case[0].method} ({', '.join(e.id for e in case[:_EXAMPLES])})" for case in ordered]
-    return "; ".join(named) + (f"; and {len(cases) - _EXAMPLES} more" if len(cases) > _EXAMPLES else "")
+def _some(cases: Sequence[Case], describe: Callable[[Case], str]) -> str:
+    """The earliest few cases, and how many more there are."""
+    named = "; ".join(map(describe, nsmallest(_EXAMPLES, cases, key=lambda case: case[0].seq)))
+    return named + (f"; and {len(cases) - _EXAMPLES:,} more" if len(cases) > _EXAMPLES else "")
+
+
+def _few(texts: Sequence[str], joiner: str) -> str:
+    return joiner.join(texts[:_EXAMPLES]) + (f" and {len(texts) - _EXAMPLES:,} more" if len(texts) > _EXAMPLES else "")
+
+
+def _with_ids(case: Case) -> str:
+    return f"{case[0].method} ({', '.join(sorted(entry.id for entry in case)[:_EXAMPLES])})"

@@ -9,8 +9,11 @@ from app.domain.terms import Provenance, Status
 from app.domain.uncertainty import Spread
 
 
-class Entry(Struct, frozen=True, gc=False):
-    """A struct, because a board decodes thousands, and a dataclass takes twice as long."""
+class Entry(Struct, gc=False):
+    """A struct, because a board decodes thousands, and a dataclass takes twice as long.
+
+    Requests share entries, so nothing changes one once its board is loaded.
+    """
 
     id: str
     method: str
@@ -18,6 +21,7 @@ class Entry(Struct, frozen=True, gc=False):
     values: Mapping[str, float]
     config: Mapping[str, Scalar] = {}
     uncertainty: Mapping[str, Spread] = {}
+    note_settings: tuple[str, ...] = ()
     derived: tuple[str, ...] = ()
     provenance: Provenance = Provenance.SELF_REPORTED
     evaluator: str | None = None
@@ -25,8 +29,12 @@ class Entry(Struct, frozen=True, gc=False):
     source_url: str | None = None
     date: str | None = None
     status: Status = Status.ACTIVE
-    # The whole result as stored, for a board to send.
-    document: str = ""
+    origin_paper_id: str | None = None
+    locator: str | None = None
+    run_id: str | None = None
+    submitted_by: str = ""
+    # Its place in the order in which results were first stored.
+    seq: int = 0
 
     @property
     def source(self) -> str | None:

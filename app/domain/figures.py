@@ -34,6 +34,11 @@ def aligned(values: Sequence[float]) -> list[str]:
     return [f"{v:.{places}f}" if not v or 10.0**-places <= abs(v) < 1e15 else f"{v:.4g}" for v in values]
 
 
+def readable(value: float) -> str:
+    """A reported figure, without the long tail that a program's arithmetic leaves."""
+    return aligned([value])[0]
+
+
 def difference(a: float, b: float) -> float:
     return float(exact(a) - exact(b))
 

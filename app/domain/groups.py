@@ -1,12 +1,14 @@
 """Which results may be ranked against each other, and how far each group can be trusted."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from app.domain.entries import Entry
+from app.domain.memo import Memoized
 from app.domain.names import digest, natural
 from app.domain.settings import Rules, Settings
 from app.domain.terms import Comparability
@@ -25,7 +27,8 @@ class Member(NamedTuple):
 class GroupKey(NamedTuple):
     """Results share a group exactly when they share this."""
 
-    values: tuple[str, ...]
+    # The splitting settings that they record, as keys and values in the split's order.
+    conditions: tuple[tuple[str, str], ...]
     source: str | None
 
 
@@ -37,11 +40,17 @@ class Split:
     # A result that lacks one of these is grouped with results of its own source only.
     required: tuple[str, ...] = ()
     by_source: bool = False
+    # Each key's place in `keys`. A board may have thousands of keys, of which a result records a few.
+    places: Mapping[str, int] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "places", {key: place for place, key in enumerate(self.keys)})
 
     def key_of(self, member: Member) -> GroupKey:
-        settings = member.settings
+        settings, places = member.settings, self.places
+        recorded = sorted([key for key in settings if key in places], key=places.__getitem__)
         source = member.entry.source_key if self.by_source or self.lacks_required(settings) else None
-        return GroupKey(tuple([settings.get(key, "") for key in self.keys]), source)
+        return GroupKey(tuple([(key, settings[key]) for key in recorded]), source)
 
     def lacks_required(self, settings: Settings) -> bool:
         return bool(self.required) and any(key not in settings for key in self.required)
@@ -53,14 +62,22 @@ class Split:
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class Group(Memoized):
     id: str
-    conditions: Settings
-    split_by_source: bool
+    key: GroupKey
     # The keys, or `source`, on which the default would have kept these results apart.
     mixed: tuple[str, ...]
     comparability: Comparability
+    # Earliest first.
     members: Sequence[Member]
+
+    @property
+    def conditions(self) -> Settings:
+        return dict(self.key.conditions)
+
+    @property
+    def split_by_source(self) -> bool:
+        return self.key.source is not None
 
 
 def default_split(rules: Rules, keys: Iterable[str]) -> Split:
@@ -69,39 +86,51 @@ def default_split(rules: Rules, keys: Iterable[str]) -> Split:
 
 
 def form_groups(benchmark: str, members: Iterable[Member], split: Split, default: Split) -> list[Group]:
-    """Groups under `split`, largest first and then by their conditions, never by score."""
+    """Groups under `split`, in board order."""
     buckets: defaultdict[GroupKey, list[Member]] = defaultdict(list)
-    # Results with one configuration share one `settings` object, which gives the key unless the source counts too.
-    known: dict[int, GroupKey] = {}
+    # Results with one configuration share one `settings` object, which gives the group unless the source counts too.
+    known: dict[int, list[Member]] = {}
     for member in members:
-        if (found := known.get(id(member.settings))) is None or found.source is not None:
-            found = known[id(member.settings)] = split.key_of(member)
-        buckets[found].append(member)
+        if (bucket := known.get(id(member.settings))) is None:
+            bucket = buckets[key := split.key_of(member)]
+            if key.source is None:
+                known[id(member.settings)] = bucket
+        bucket.append(member)
+    return in_board_order([new_group(benchmark, key, held, split, default) for key, held in buckets.items()], split)
 
-    def order(key: GroupKey) -> tuple[object, ...]:
-        return -len(buckets[key]), [(not value, natural(value)) for value in key.values], key.source or ""
 
-    groups = []
-    for key in sorted(buckets, key=order):
-        held = buckets[key]
-        conditions = {name: value for name, value in zip(split.keys, key.values, strict=True) if value}
-        mixed = () if split == default else kept_apart_by(held, default)
-        groups.append(
-            Group(
-                id=digest(json.dumps([benchmark, sorted(conditions.items()), key.source]), 16),
-                conditions=conditions,
-                split_by_source=key.source is not None,
-                mixed=mixed,
-                comparability=Comparability.MIXED if mixed else trust(held, default),
-                members=held,
-            )
-        )
-    return groups
+def new_group(benchmark: str, key: GroupKey, members: Sequence[Member], split: Split, default: Split) -> Group:
+    mixed = () if split == default else kept_apart_by(members, default)
+    return Group(
+        id=digest(json.dumps([benchmark, sorted(key.conditions), key.source]), 16),
+        key=key,
+        mixed=mixed,
+        comparability=Comparability.MIXED if mixed else trust(members, default),
+        members=members,
+    )
+
+
+def in_board_order(groups: Iterable[Group], split: Split) -> list[Group]:
+    """Largest first and then by their conditions, never by score. A recorded value comes before none."""
+
+    def order(group: Group) -> tuple[object, ...]:
+        values = [(split.places[key], natural(value)) for key, value in group.key.conditions]
+        return -len(group.members), [*values, (len(split.keys),)], group.key.source or ""
+
+    return sorted(groups, key=order)
+
+
+def differing_keys(configurations: Iterable[Settings]) -> set[str]:
+    """The keys that do not have one and the same value in all of these."""
+    distinct = {id(settings): settings for settings in configurations}.values()
+    counts = Counter(chain.from_iterable([settings.items() for settings in distinct]))
+    return {key for (key, _), count in counts.items() if count < len(distinct)}
 
 
 def kept_apart_by(members: Sequence[Member], split: Split) -> tuple[str, ...]:
     """The keys, and perhaps `source`, on which `split` separates these results."""
-    keys = [key for key in split.keys if len({member.settings.get(key) for member in members}) > 1]
+    differing = differing_keys([member.settings for member in members])
+    keys = sorted([key for key in differing if key in split.places], key=split.places.__getitem__)
     bound_to_source = split.by_source or any(split.lacks_required(member.settings) for member in members)
     if bound_to_source and SOURCE not in keys and len({member.entry.source_key for member in members}) > 1:
         keys.append(SOURCE)
@@ -120,5 +149,5 @@ def trust(members: Sequence[Member], default: Split) -> Comparability:
     if default.required:
         shown = all(key in member.settings for key in default.required for member in members)
     else:
-        shown = any(key in first.settings and key in default.keys for key in PROTOCOL_KEYS)
+        shown = any(key in first.settings and key in default.places for key in PROTOCOL_KEYS)
     return Comparability.MATCHED if shown else Comparability.UNVERIFIED

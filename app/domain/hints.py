@@ -1,6 +1,6 @@
 """What the data suggests about a board's settings. A hint never changes a role."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from app.domain.groups import Group, Member, Split
@@ -9,16 +9,26 @@ from app.domain.terms import Role
 
 
 def best_to_ignore(groups: Sequence[Group], split: Split) -> tuple[str, int] | None:
-    """The one key whose ignoring would leave the fewest groups, and how many; None if no key joins any."""
-    firsts = [group.members[0] for group in groups]
-    best = None
-    for key in split.keys:
-        if len({member.settings.get(key) for member in firsts}) > 1 or key in split.required:
-            narrower = split.without([key])
-            left = len({narrower.key_of(member) for member in firsts})
-            if left < (best[1] if best else len(groups)):
-                best = key, left
-    return best
+    """The one key whose ignoring would leave the fewest groups, and how many; None if no key joins any.
+
+    A group's fingerprint is the sum of its conditions' hashes, so taking one condition away is one subtraction.
+    """
+    fingerprints = set()
+    # For each key, the new fingerprints of the groups that ignoring it would change.
+    changed: defaultdict[str, list[int]] = defaultdict(list)
+    for group in groups:
+        conditions, source = group.key
+        hashes = {key: hash(f"{key}\n{value}") for key, value in conditions}
+        whole = sum(hashes.values()) + hash(source)
+        fingerprints.add(whole)
+        for key, part in hashes.items():
+            changed[key].append(whole - part)
+        lacking = [key for key in split.required if key not in group.members[0].settings]
+        if len(lacking) == 1 and not split.by_source:
+            changed[lacking[0]].append(whole - hash(source) + hash(None))
+    joined = {key: len(changed[key]) - len(set(changed[key]) - fingerprints) for key in split.keys}
+    best = max(joined, key=joined.__getitem__, default=None)
+    return (best, len(groups) - joined[best]) if best and joined[best] else None
 
 
 def restates_method(members: Sequence[Member], key: str, role: Role) -> bool:

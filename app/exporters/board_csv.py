@@ -1,46 +1,58 @@
 """A board as CSV: one row for each result, in the order shown."""
 
-import csv
-import io
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
 
-from app.domain.figures import figure
-from app.domain.names import Scalar, spell
+from app.domain.names import Scalar
 from app.exporters.export import Export, Writer
+from app.exporters.spreadsheet import csv_text
+from app.exporters.wording import sources_words
+from app.schemas.boards.board import BoardRow
 from app.schemas.results.result import Uncertainty
 
+_LEADING = ("group", "comparability", "rank", "method", "metric", "value")
 _DETAILS = ("provenance", "evaluator", "date", "paper_id", "origin_paper_id", "source_url", "status", "id")
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
-
-
-def csv_cell(value: Scalar) -> str:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. Numbers are safe."""
-    if not isinstance(value, str):
-        return figure(value) if isinstance(value, float) else spell(value)
-    return f"'{value}" if value.startswith(("\t", "\r", "\n")) or value.lstrip().startswith(_FORMULA_STARTS) else value
+_CLOSING = (*_DETAILS, "derived", "caveats", "rank_in_group")
+# Further settings share one column, as JSON. Else a board whose results each have their own would be mostly commas.
+_MOST_SETTINGS = 200
 
 
 def _write(export: Export) -> str:
-    board, rules, metric = export.board, export.benchmark.rules, export.board.metric.name
+    board, metric = export.board, export.board.metric.name
     rows = [(group, row) for group in board.groups for row in group.results]
     spreads = [row.uncertainty[metric].model_dump() if metric in row.uncertainty else {} for _, row in rows]
     kinds = [kind for kind in Uncertainty.model_fields if any(kind in spread for spread in spreads)]
-    own = ["group", "comparability", "rank", "method", "metric", "value", *kinds]
-    closing = [*_DETAILS, "derived", "caveats"]
-    keys = [setting.key for setting in board.settings]
+    keys, settings = _setting_columns(export, [row for _, row in rows])
+    sources = ["sources"] if export.query.distinct else []
+    taken = {*_LEADING, *kinds, *_CLOSING, *sources}
+    header = [*_LEADING, *kinds, *(f"{key} (setting)" if key.lower() in taken else key for key in keys), *_CLOSING]
     caveats = " ".join(caveat.message for caveat in board.caveats)
 
-    text = io.StringIO()
-    # Text is always quoted, so that a spreadsheet which splits on semicolons cannot start a cell inside it.
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(
-        map(csv_cell, [*own, *(f"{key} (setting)" if key.lower() in own + closing else key for key in keys), *closing])
-    )
-    for index, ((group, row), spread) in enumerate(zip(rows, spreads, strict=True)):
-        cells = [group.id, group.comparability, row.rank, row.method, metric, row.value, *map(spread.get, kinds)]
-        cells += [rules.shown(rules.key(key), row.config) for key in keys]
-        cells += [*(getattr(row, name) for name in _DETAILS), metric in row.derived, "" if index else caveats]
-        writer.writerow(map(csv_cell, cells))
-    return text.getvalue()
+    lines: list[Sequence[Scalar]] = [header + sources]
+    for index, (group, row) in enumerate(rows):
+        cells: list[Scalar] = [group.id, group.comparability, row.rank, row.method, metric, row.value]
+        cells += [*map(spreads[index].get, kinds), *settings[index], *(getattr(row, name) for name in _DETAILS)]
+        cells += [metric in row.derived, "" if index else caveats, row.rank_in_group]
+        lines.append([*cells, sources_words(row)] if sources else cells)
+    return csv_text(lines)
+
+
+def _setting_columns(export: Export, rows: Sequence[BoardRow]) -> tuple[list[str], list[list[Scalar]]]:
+    """Their headings, and each row's cells under them."""
+    rules = export.benchmark.rules
+    labels = {rules.key(setting.key): setting.key for setting in export.board.settings}
+    recorded = [rules.all_shown(row.config) for row in rows]
+    if len(labels) <= _MOST_SETTINGS:
+        return list(labels.values()), [[values.get(key) for key in labels] for values in recorded]
+    commonest = dict(Counter(chain.from_iterable(recorded)).most_common(_MOST_SETTINGS))
+    keys = [key for key in labels if key in commonest]
+    cells = []
+    for values in recorded:
+        others = {labels.get(key, key): value for key, value in values.items() if key not in commonest}
+        cells.append([*map(values.get, keys), json.dumps(others, ensure_ascii=False) if others else ""])
+    return [*(labels[key] for key in keys), "other settings"], cells
 
 
 WRITER = Writer(".csv", "csv", "text/csv", "The rows of a board as CSV, in the order shown.", _write)

@@ -1,9 +1,9 @@
 """The plain words that every view uses for the same things."""
 
-from app.domain.figures import figure
+from app.domain.figures import figure, readable
 from app.domain.names import spell
 from app.domain.terms import Comparability, Direction
-from app.schemas.boards.board import GroupSummary
+from app.schemas.boards.board import BoardRow, GroupSummary
 from app.schemas.results.result import Uncertainty
 
 NOT_RECORDED = "Not recorded"
@@ -29,6 +29,17 @@ def group_title(group: GroupSummary) -> str:
     if group.split_by_source:
         parts.append(f"source: {group.source or 'unknown'}")
     return "; ".join(parts) or "All results"
+
+
+def sources_words(row: BoardRow) -> str:
+    """Who reports a row's figure, where equal figures are listed once."""
+    return "; ".join(dict.fromkeys(quote.source or "source unknown" for quote in row.sources))
+
+
+def readable_spread(spread: Uncertainty | None) -> str:
+    """An uncertainty in words, without the long tails that a program's arithmetic leaves."""
+    sizes = {name: float(readable(size)) for name, size in spread or () if isinstance(size, float)}
+    return spread_words(spread and spread.model_copy(update=sizes))
 
 
 def spread_words(spread: Uncertainty | None) -> str:

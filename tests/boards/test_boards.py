@@ -1,7 +1,10 @@
+import shlex
+
 import pytest
 import sqlalchemy as sa
 
 from tests.client import INSTRUCTION, MEDICAL, SCORE, body, codes, ok, standings
+from tests.commands import run
 
 
 def methods(board):
@@ -28,6 +31,7 @@ def small(api):
         ({"where": ["shots:0", "shots:5"]}, [["B", "A"], ["C"]]),
         ({"where": ["shots:0", "url:a:b"]}, []),
         ({"method": "a"}, [["A"]]),
+        ({"method_contains": "b"}, [["B"]]),
         ({"paper": "p"}, [["C"], ["A"]]),
         ({"evaluator": "lab"}, [["B"]]),
         ({"provenance": "self_reported"}, [["D"]]),
@@ -47,9 +51,11 @@ def test_each_parameter_selects_or_regroups(small, parameters, expected):
 
 def test_ranks_are_among_the_results_that_pass(small):
     assert standings(small.board(method="A")) == [[(1, "A", 1)]]
+    (filtered,) = small.board(method="A")["groups"]
+    assert (filtered["results"][0]["rank_in_group"], filtered["size"], filtered["full_size"]) == (2, 1, 2)
     group = small.board()["groups"][0]
     assert small.board(group=group["id"])["groups"] == [group]
-    assert small.board(view="flat")["groups"][0]["mixed"] == ["Shots", "url"]
+    assert small.board(view="flat")["groups"][0]["mixed"] == ["shots", "url"]
 
 
 def test_a_group_cut_by_a_page_keeps_its_id_size_and_ranks(demo):
@@ -113,12 +119,52 @@ def test_rank_ranges_need_one_kind_of_uncertainty_throughout(api):
         ([body("A", 1, paper_id="p"), body("A", 2, paper_id="q")], "sources_disagree"),
         ([body("A", 1, {"seed": 1}, paper_id="p"), body("A", 2, {"seed": 2}, paper_id="p")], None),
         ([body("A", 1, paper_id="p"), body("A", 1, paper_id="q")], None),
+        ([body("A", 101), body("B", 99)], None),
+        ([body(name, uncertainty={"Score": {"examples": 40}}) for name in "AB"], None),
+        ([body("A", 1, {"shots": n}, uncertainty={"Score": {"examples": n}}) for n in (40, 50)], None),
     ],
 )
 def test_caveats_come_from_the_data(api, results, code):
     api.benchmark()
     ok(api.post("/results/batch", json={"results": results}))
     assert codes(api.board()["caveats"]) == [*filter(None, [code]), "not_exhaustive"]
+
+
+def caveat(board, code):
+    return next((found["message"] for found in board["caveats"] if found["code"] == code), None)
+
+
+def test_scores_on_different_numbers_of_examples_get_a_caveat(api):
+    api.benchmark()
+    for method, score, examples in (("Alder", 90, 1000), ("Birch", 95, 40)):
+        api.result(method, score, uncertainty={"Score": {"examples": examples}})
+    assert "Birch on 40, Alder on 1,000" in caveat(api.board(), "unequal_examples")
+
+
+@pytest.mark.parametrize(
+    ("metric", "value", "flagged"),
+    [
+        ({"name": "Score", "unit": "FRACTION"}, 1.7, True),
+        ({"name": "Score", "unit": "FRACTION"}, 1, False),
+        ({"name": "Score", "unit": "FRACTION", "min": -1}, -0.1, False),
+        ({"name": "acc_norm"}, 170, True),
+        ({"name": "acc_norm"}, 1.7, False),
+        ({"name": "Accuracy", "unit": "PERCENT"}, -1, True),
+        ({"name": "Accuracy drop", "unit": "PERCENT"}, -1, False),
+        ({"name": "WER", "unit": "PERCENT"}, 120, False),
+    ],
+)
+def test_a_share_outside_its_range_gets_a_caveat(api, metric, value, flagged):
+    api.benchmark(metrics=[metric])
+    api.result("Alder", values={metric["name"]: value})
+    assert (f"Alder ({value})" in (caveat(api.board(), "out_of_range") or "")) == flagged
+
+
+def test_a_direction_against_a_well_known_name_is_disputed_until_its_command_is_run(api):
+    api.benchmark(metrics=[{"name": "Word error", "direction": "higher"}, SCORE | {"direction": "lower"}])
+    assert caveat(api.board(metric="Score"), "direction_disputed") is None
+    run(api, *shlex.split(caveat(api.board(), "direction_disputed").partition(": likewise ")[2]))
+    assert (api.board()["metric"]["direction"], caveat(api.board(), "direction_disputed")) == ("lower", None)
 
 
 def test_hints_name_the_setting_to_ignore_and_one_that_restates_the_method(demo):

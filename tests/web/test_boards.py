@@ -50,7 +50,7 @@ def test_flat_is_labelled_and_shows_what_each_row_differs_in(demo):
 def test_an_empty_board_says_why(demo):
     assert "8 results have other metrics only" in visit(demo, BOARD).follow("Time/step (s)").text
     assert "No result passes these filters" in visit(demo, BOARD, method="Nobody").text
-    assert "past the end" in visit(demo, BOARD, page=9).text
+    assert visit(demo, BOARD, page=9).address == BOARD
     assert "No results yet" in visit(demo, f"/sota/{demo.benchmark()}").text
 
 

@@ -10,7 +10,8 @@ from app.exporters.export import Writer
 from app.exporters.formats import WRITERS
 from app.schemas.base import Paging
 from app.schemas.boards.board import Board, BoardQuery
-from app.services.boards import board_reading, exports
+from app.schemas.boards.disagreements import DisagreementList, DisagreementQuery
+from app.services.boards import board_reading, disagreements, exports
 from app.services.catalog import markdown_exports
 
 router = api_router("boards")
@@ -22,7 +23,8 @@ def _add_format(writer: Writer) -> None:
     ) -> Response:
         paged = any(name in request.query_params for name in Paging.model_fields)
         return Response(
-            await db.read(exports.export_board, slug, query, writer, site, paged=paged), media_type=writer.media_type
+            await db.read_costly(exports.export_board, slug, query, writer, site, paged=paged),
+            media_type=writer.media_type,
         )
 
     router.add_api_route(
@@ -44,6 +46,12 @@ async def get_board(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) ->
     """One metric of a benchmark, in groups of results that can be compared. Ranks exist only inside a group."""
     board = await db.read_board(slug, lambda read: board_reading.board_json(read, slug, query))
     return Response(board, media_type="application/json")
+
+
+@router.get("/disagreements")
+async def list_disagreements(db: Db, query: Annotated[DisagreementQuery, Query()]) -> DisagreementList:
+    """Each contestant that sources report differently inside one group, with the figures and where they are from."""
+    return await db.read_costly(disagreements.list_disagreements, query)
 
 
 @router.get("/llms.txt", **text_answer("text/plain"))

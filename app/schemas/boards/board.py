@@ -44,6 +44,8 @@ class Selection(Input):
     """`Key:Value` keeps results with that setting; `Key:` those without it. The same key twice means either value."""
     method: Name | None = None
     """A method's name or slug."""
+    method_contains: Name | None = None
+    """Words that are all part of the method's name."""
     paper: Id | None = None
     """The reporting paper."""
     evaluator: Name | None = None
@@ -67,6 +69,12 @@ class Selection(Input):
             raise ValueError("view=flat makes one group, so it cannot go with group_by or by_source")
         return self
 
+    @property
+    def filtered(self) -> bool:
+        """Whether it may leave out some of a group's results."""
+        by_name = self.method or self.method_contains or self.paper or self.evaluator
+        return bool(self.where or by_name or self.provenance or self.date_from or self.date_to)
+
     def parameters(self, **changes: Any) -> dict[str, Any]:
         """The query parameters that ask for this again, with some changed."""
         return self.model_dump(mode="json", exclude_defaults=True) | changes
@@ -77,6 +85,8 @@ class BoardQuery(Paging, Selection):
     """The first N results of each group."""
     include: Include | None = None
     """`history` also lists superseded results, unranked."""
+    distinct: bool = False
+    """List a contestant's equal figures once, with all their sources."""
 
 
 class RankRange(Output):
@@ -86,16 +96,34 @@ class RankRange(Output):
     worst: int
 
 
+class Quote(Output):
+    """One report of a figure."""
+
+    result_id: str
+    value: float
+    source: str | None
+    """The evaluator, else the reporting paper's id, else the source URL."""
+    locator: str | None
+
+
 class BoardRow(Result):
     rank: int | None
+    """Among the results of its group that pass the filters."""
+    rank_in_group: int | None = None
+    """Among all the results of its group, whatever the filters."""
     value: float
     rank_range: RankRange | None
+    paired_rank_range: RankRange | None = None
+    """The ranks that paired tests leave open, where the group's results have per-example scores."""
+    sources: list[Quote] = []
+    """With `distinct`, every result that this row stands for, itself first."""
 
 
 class GroupSummary(Output):
     id: str
     conditions: Config
     not_recorded: list[str]
+    """The splitting and required settings that its results lack: the first 200."""
     source: str | None
     """Set when source is what split the group off, and is known."""
     split_by_source: bool
@@ -108,6 +136,8 @@ class GroupSummary(Output):
 
 
 class BoardGroup(GroupSummary):
+    full_size: int | None = None
+    """Its size without the filters, which `rank_in_group` is out of."""
     results: list[BoardRow]
 
 
@@ -143,6 +173,8 @@ class BoardHeading(AboutMetric):
     without_metric: int
     """How many results pass the filters but have no value for this metric."""
     hints: list[Hint]
+    group_count: int | None = None
+    """On all pages."""
 
 
 class Board(BoardHeading):

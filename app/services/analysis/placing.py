@@ -1,8 +1,6 @@
 """Where a number would stand: the board is laid out as if it were on it, and nothing is stored."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import replace
 
 from app.domain.entries import Entry
 from app.domain.errors import Invalid, listing
@@ -15,9 +13,9 @@ from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.services import benchmarks
 from app.services.boards import grouping, notices
+from app.services.boards.board_results import BoardResults, from_members
 from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Read
-from app.storage import results
 
 _NEAREST = 5
 _BASELINES = 5
@@ -28,14 +26,11 @@ _MINE = ""
 def place(read: Read, slug: str, query: PlaceQuery) -> Place:
     benchmark = benchmarks.get(read, slug)
     metric = benchmark.metric(query.metric)
-    board = grouping.from_documents(
-        benchmark, [*results.documents(read.connection, slug), _document(benchmark, metric, query)]
-    )
-    *recorded, mine = board.members
+    board, mine = _with_mine(grouping.load(read, benchmark), _entry(benchmark, metric, query))
     selection = Selection.model_construct(metric=metric.name, ignore=query.ignore)
-    grouped = grouping.group_results(read, replace(board, members=recorded), selection)
+    grouped = grouping.group_results(read, board, selection)
     key = grouped.split.key_of(mine)
-    own = next((group for group in grouped.groups if grouped.split.key_of(group.members[0]) == key), None)
+    own = next((group for group in grouped.groups if group.key == key), None)
     others = sorted(
         (group for group in grouped.groups if group is not own),
         key=lambda group: len(kept_apart_by([mine, group.members[0]], grouped.split)),
@@ -55,16 +50,22 @@ def place(read: Read, slug: str, query: PlaceQuery) -> Place:
     return _joined(alone, grouped, own, mine) if own else alone
 
 
-def _document(benchmark: Benchmark, metric: Metric, query: PlaceQuery) -> str:
+def _with_mine(board: BoardResults, entry: Entry) -> tuple[BoardResults, Member]:
+    """The board as it would be split and headed with the number's settings on it, and the number as a member."""
+    mine = Member(entry, board.benchmark.rules.read(entry.config))
+    if mine.settings.keys() <= board.earliest.keys():
+        return board, mine
+    return from_members(board.benchmark, board.members, dict.fromkeys(mine.settings, mine) | {**board.earliest}), mine
+
+
+def _entry(benchmark: Benchmark, metric: Metric, query: PlaceQuery) -> Entry:
     if not metric.admits(query.value):
         raise Invalid.at("query", "value", message=f"{figure(query.value)} is outside the bounds of '{metric.name}'")
     pairs = [(key.strip(), value.strip()) for key, _, value in (pair.partition(":") for pair in query.setting)]
     config = dict(pairs)
     if len(config) < len(set(pairs)) or benchmark.rules.clash(config):
         raise Invalid.at("query", "setting", message="gives one setting two values")
-    source = {"evaluator": query.evaluator, "paper_id": query.paper}
-    entry = {"id": _MINE, "method": "", "method_slug": "", "values": {metric.name: query.value}, "config": config}
-    return json.dumps(entry | source)
+    return Entry(_MINE, "", "", {metric.name: query.value}, config, evaluator=query.evaluator, paper_id=query.paper)
 
 
 def _rival(grouped: GroupedBoard, place: int | None, entry: Entry) -> Rival:
@@ -72,7 +73,7 @@ def _rival(grouped: GroupedBoard, place: int | None, entry: Entry) -> Rival:
 
 
 def _near(grouped: GroupedBoard, group: Group, mine: Member) -> NearGroup:
-    board, theirs = grouped.board, min(group.members, key=lambda member: member.entry.id)
+    board, theirs = grouped.board, group.members[0]
     differences = [
         Mismatch(key=board.label(key), role=role, yours=one, theirs=other)
         for key, role, one, other in board.differences(mine, theirs)

@@ -1,52 +1,33 @@
 """A benchmark's results, filtered and grouped. Boards and every question about them start here."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from itertools import chain, islice
 
 from app.domain import dates
 from app.domain.entries import Entry
-from app.domain.groups import Group, Member, Split, default_split, form_groups
-from app.domain.names import Scalar, fold, natural
+from app.domain.groups import Group, Member, Split, form_groups
+from app.domain.names import fold
 from app.domain.ranks import rank
-from app.domain.terms import Role
+from app.domain.repeats import Repeats, find_repeats
+from app.domain.settings import as_note
 from app.schemas.boards.board import GroupSummary, Selection, View
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.catalog.search import Kind
 from app.services import names
+from app.services.boards.board_results import BoardResults, from_stored
+from app.services.boards.loading import load
 from app.services.registry import Read
-from app.storage import results
+from app.storage import boards as store
 
+__all__ = ["BoardResults", "GroupedBoard", "from_documents", "group_results", "load", "split_of"]
 
-@dataclass(frozen=True, slots=True)
-class BoardResults:
-    """Everyone who competes on a benchmark."""
-
-    benchmark: Benchmark
-    members: Sequence[Member]
-    # What to call each setting that a result records or the benchmark requires, by its canonical key.
-    labels: Mapping[str, str]
-    default: Split
-
-    def label(self, key: str) -> str:
-        return self.labels.get(key, key)
-
-    def shown(self, member: Member, keys: Iterable[str]) -> dict[str, Scalar]:
-        """Some of a result's settings, as a reader should see them."""
-        rules = self.benchmark.rules
-        return {self.label(key): rules.shown(key, member.entry.config) for key in keys if key in member.settings}
-
-    def differences(self, a: Member, b: Member) -> list[tuple[str, Role, Scalar, Scalar]]:
-        """Each setting on which two results differ, with its role and their two values."""
-        rules = self.benchmark.rules
-        return [
-            (key, rules.role(key)[0], rules.shown(key, a.entry.config), rules.shown(key, b.entry.config))
-            for key in sorted({*a.settings, *b.settings}, key=natural)
-            if a.settings.get(key) != b.settings.get(key)
-        ]
+# Where each result has settings of its own, every group would list all those of the others.
+_MOST_NOT_RECORDED = 200
+_SEPARATORS = re.compile(r"[ _-]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,75 +40,62 @@ class GroupedBoard:
     groups: Sequence[Group]
     without_metric: int
 
-    def ranked(self, group: Group) -> list[tuple[int | None, Entry]]:
-        return rank((member.entry for member in group.members), self.metric.name, self.metric.direction)
+    def ranked(self, group: Group) -> Sequence[tuple[int | None, Entry]]:
+        name, direction = self.metric.name, self.metric.direction
+        return group.memo(("ranked", name, direction), lambda: rank([e for e, _ in group.members], name, direction))
+
+    def repeats(self, group: Group) -> Sequence[Repeats]:
+        return group.memo("repeats", lambda: find_repeats(group.members, self.board.benchmark.rules))
 
     def summary(self, group: Group) -> GroupSummary:
-        # Spellings may differ within a group. The lowest id lends its own, whatever the order of writes.
-        first = min(group.members, key=lambda member: member.entry.id)
-        expected = dict.fromkeys((*self.split.keys, *self.split.required))
+        # Spellings may differ within a group. The earliest result lends its own, so no later one can change them.
+        first, board, split = group.members[0], self.board, self.split
+        expected = chain(split.keys, (key for key in split.required if key not in split.places))
+        lacking = islice((key for key in expected if key not in first.settings), _MOST_NOT_RECORDED)
         return GroupSummary(
             id=group.id,
-            conditions=self.board.shown(first, group.conditions),
-            not_recorded=[self.board.label(key) for key in expected if key not in first.settings],
+            conditions=board.shown(first, group.conditions),
+            not_recorded=list(map(board.label, lacking)),
             source=first.entry.source if group.split_by_source else None,
             split_by_source=group.split_by_source,
-            mixed=[self.board.label(key) for key in group.mixed],
+            mixed=list(map(board.label, group.mixed)),
             comparability=group.comparability,
             size=len(group.members),
         )
 
 
-def load(read: Read, benchmark: Benchmark, *, history: bool = False) -> BoardResults:
-    """One query, whatever the size of the board."""
-    return from_documents(benchmark, results.documents(read.connection, benchmark.slug, history=history))
-
-
 def from_documents(benchmark: Benchmark, stored: Iterable[str]) -> BoardResults:
-    rules = benchmark.rules
-    members = []
-    # Most results share a configuration, which is kept once. `repr` keeps 1 and true apart, as a dict would not.
-    seen: dict[str, Member] = {}
-    spellings: defaultdict[str, set[str]] = defaultdict(set)
-    for document in stored:
-        entry = results.entry_of(document)
-        if twin := seen.get(config := repr(entry.config)):
-            members.append(Member(replace(entry, config=twin.entry.config, document=document), twin.settings))
-        else:
-            settings = rules.read(entry.config)
-            members.append(seen.setdefault(config, Member(replace(entry, document=document), settings)))
-            for spelling in entry.config:
-                if (key := rules.key(spelling)) in settings:
-                    spellings[key].add(spelling)
-    labels = rules.required | {key: rules.label(key, seen) for key, seen in spellings.items()}
-    return BoardResults(benchmark, members, labels, default_split(rules, labels))
+    """A board of just these results, taken to be in the order of writing."""
+    documents = list(stored)
+    return from_stored(benchmark, store.decode(documents, range(len(documents))))
 
 
 def group_results(read: Read, board: BoardResults, selection: Selection, also: Metric | None = None) -> GroupedBoard:
     """`also` is a second metric that results must have."""
-    metric = board.benchmark.metric(selection.metric)
-    split = _split(board, selection)
+    metric, split = board.benchmark.metric(selection.metric), split_of(board, selection)
     passing = _passing(read, board, selection)
-    scored = [member for member in passing if metric.name in member.entry.values]
-    if also:
-        scored = [member for member in scored if also.name in member.entry.values]
-    groups = form_groups(board.benchmark.slug, scored, split, board.default)
-    without_metric = len(passing) - len(scored)
+    if also or len(passing) < len(board.members):
+        needed = {metric.name, (also or metric).name}
+        scored = [member for member in passing if member.entry.values.keys() >= needed]
+        groups: Sequence[Group] = form_groups(board.benchmark.slug, scored, split, board.default)
+    else:
+        groups = board.groups(metric.name, split)
+    without_metric = len(passing) - sum([len(group.members) for group in groups])
     if selection.group:
         groups = [group for group in groups if group.id == selection.group]
-        scored = [member for group in groups for member in group.members]
-    return GroupedBoard(board, metric, split, scored, groups, without_metric)
+    members = list(chain.from_iterable([group.members for group in groups]))
+    return GroupedBoard(board, metric, split, members, groups, without_metric)
 
 
-def _split(board: BoardResults, selection: Selection) -> Split:
-    key = board.benchmark.rules.key
+def split_of(board: BoardResults, selection: Selection) -> Split:
+    key, default = board.benchmark.rules.key, board.default
     if selection.view is View.FLAT:
         return Split(())
     if selection.group_by:
         split = Split(tuple(dict.fromkeys(map(key, selection.group_by))), (), selection.by_source)
     else:
-        split = Split(board.default.keys, board.default.required, selection.by_source)
-    return split.without(map(key, selection.ignore))
+        split = Split(default.keys, default.required, by_source=True) if selection.by_source else default
+    return split.without(map(key, selection.ignore)) if selection.ignore else split
 
 
 def _passing(read: Read, board: BoardResults, selection: Selection) -> Sequence[Member]:
@@ -137,10 +105,14 @@ def _passing(read: Read, board: BoardResults, selection: Selection) -> Sequence[
         spelling, _, value = pair.partition(":")
         wanted[rules.key(spelling)].add(rules.value(rules.key(spelling), value))
     for key, values in wanted.items():
-        members = [m for m in members if m.settings.get(key, "") in values]
+        note = as_note(key)
+        members = [m for m in members if (m.settings.get(key) or m.settings.get(note, "")) in values]
     if selection.method:
         slug = names.filter_slug(read, Kind.METHOD, selection.method)
         members = [m for m in members if m.entry.method_slug == slug]
+    if selection.method_contains:
+        matching = _names_containing(selection.method_contains, {m.entry.method for m in members})
+        members = [m for m in members if m.entry.method in matching]
     if selection.paper:
         members = [m for m in members if m.entry.paper_id == selection.paper]
     if selection.evaluator:
@@ -150,3 +122,10 @@ def _passing(read: Read, board: BoardResults, selection: Selection) -> Sequence[
     if selection.date_from or selection.date_to:
         members = [m for m in members if dates.within(m.entry.date, selection.date_from, selection.date_to)]
     return members
+
+
+def _names_containing(text: str, methods: Iterable[str]) -> set[str]:
+    """The names that hold every word of the text. Separators do not count, so `gpt4` is part of `GPT-4o`."""
+    words = set(_SEPARATORS.split(fold(text)))
+    joined = ((name, _SEPARATORS.sub("", fold(name))) for name in methods)
+    return {name for name, letters in joined if all(word in letters for word in words)}

@@ -26,11 +26,12 @@ def placed(read: Read, receipt: ResultReceipt) -> ResultReceipt:
 def placement_of(read: Read, result: Result) -> Placement | None:
     """Where a result stands on its default board: that of the primary metric, or else of one that it has."""
     board = grouping.load(read, benchmarks.named_in(read, result.benchmark))
-    entry = next((member.entry for member in board.members if member.entry.id == result.id), None)
-    if entry is None:
+    member = next((member for member in reversed(board.members) if member.entry.id == result.id), None)
+    if member is None:
         return None
-    metric = board.benchmark.leading(entry.values)
+    metric = board.benchmark.leading(member.entry.values)
     grouped = grouping.group_results(read, board, Selection.model_construct(metric=metric.name))
-    group = next(group for group in grouped.groups if any(member.entry is entry for member in group.members))
-    place = next(place for place, other in grouped.ranked(group) if other is entry)
+    key = grouped.split.key_of(member)
+    group = next(group for group in grouped.groups if group.key == key)
+    place = next(place for place, other in grouped.ranked(group) if other is member.entry)
     return Placement(metric=metric.name, group_id=group.id, rank=place, size=len(group.members))

@@ -1,0 +1,141 @@
+"""Loading a board. A worker keeps the large ones, and after a write reads only what the change log says has changed.
+
+A kept board is used as it is only at the very revision that the reader's snapshot has, so it is never stale.
+"""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from app.domain.groups import Group, GroupKey, Member, in_board_order, new_group
+from app.schemas.catalog.benchmarks import Benchmark
+from app.services.boards.board_results import (
+    BoardResults,
+    Grouping,
+    earliest_with_each_setting,
+    from_members,
+    from_stored,
+    read_settings,
+)
+from app.services.registry import Read
+from app.storage import boards as store
+from app.storage.boards import LogMark
+
+# A board of more results than this is kept.
+_LARGE = 1000
+# What a result weighs once it is decoded and ranked, besides as much again as its JSON; and what a setting does.
+_RESULT_BYTES, _SETTING_BYTES = 400, 200
+# Catching up shifts a list for each changed result, so past this many it is quicker to load the board again.
+_MOST_CHANGES = 2000
+# Changes to these leave results as they are. Any kind that is not named here has the board loaded again.
+_HARMLESS = frozenset({"paper", "token", "suggestion", "run", "study", "dispute", "import", "suite", "snapshot"})
+_STAMP = {"revision", "updated_at"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    board: BoardResults
+    by_id: Mapping[str, Member]
+    # The end of the log when the board was as it is here.
+    mark: LogMark
+    bytes_per_result: int
+
+
+def load(read: Read, benchmark: Benchmark, *, history: bool = False) -> BoardResults:
+    """A fixed number of queries, whatever the size of the board."""
+    if history or not read.cache.capacity:
+        return from_stored(benchmark, store.of_benchmark(read.connection, benchmark.slug, history=history))
+    key = ("board", benchmark.slug)
+    kept: _Kept | None = read.cache.get(key)
+    if kept and kept.board.benchmark.model_dump() == benchmark.model_dump():
+        return kept.board
+    if kept and (kept := _caught_up(read, kept, benchmark)):
+        board = kept.board
+    else:
+        board = from_stored(benchmark, store.of_benchmark(read.connection, benchmark.slug))
+        kept = _to_keep(read, board)
+    if kept:
+        read.cache.put(key, kept, kept.bytes_per_result * len(kept.by_id))
+    return kept.board if kept else board
+
+
+def _to_keep(read: Read, board: BoardResults) -> _Kept | None:
+    if len(board.members) <= _LARGE or (mark := store.end_of_log(read.connection)) is None:
+        return None
+    settings = sum({id(member.settings): len(member.settings) for member in board.members}.values())
+    size = sum(map(len, board.documents.values())) + _SETTING_BYTES * settings
+    by_id = {member.entry.id: member for member in board.members}
+    return _Kept(replace(board, documents={}), by_id, mark, _RESULT_BYTES + size // len(by_id))
+
+
+def _caught_up(read: Read, kept: _Kept, benchmark: Benchmark) -> _Kept | None:
+    """The kept board as it is in the reader's snapshot; None where the log cannot tell, or would take longer to."""
+    connection, old = read.connection, kept.board
+    if old.benchmark.model_dump(exclude=_STAMP) != benchmark.model_dump(exclude=_STAMP):
+        return None
+    mark = store.end_of_log(connection)
+    if not (mark and 0 < mark.seq - kept.mark.seq <= 10 * len(old.members) and store.log_holds(connection, kept.mark)):
+        return None
+    changes = [row for row in store.changes_since(connection, benchmark.slug, kept.mark) if row.kind not in _HARMLESS]
+    if len(changes) > _MOST_CHANGES or any(row.kind != "result" for row in changes):
+        return None
+    ids = {row.subject for row in changes}
+    removed = [kept.by_id[id] for id in ids if id in kept.by_id]
+    added = read_settings(benchmark.rules, store.active_among(connection, benchmark.slug, ids).entries)
+
+    by_id = dict(kept.by_id)
+    for member in removed:
+        del by_id[member.entry.id]
+    by_id.update({member.entry.id: member for member in added})
+    return replace(kept, board=_board_after(old, benchmark, removed, added), by_id=by_id, mark=mark)
+
+
+def _board_after(
+    old: BoardResults, benchmark: Benchmark, removed: Sequence[Member], added: Sequence[Member]
+) -> BoardResults:
+    members = _members_after(old.members, removed, added)
+    firsts = {member.entry.id: member for member in old.earliest.values()}
+    if any(member.entry.id in firsts for member in removed):
+        earliest = earliest_with_each_setting(members)
+    else:
+        earliest = earliest_with_each_setting(sorted([*firsts.values(), *added], key=_seq))
+    board = from_members(benchmark, members, earliest)
+    if board.default == old.default:
+        for grouping, groups in list(old.groupings.items()):
+            board.groupings[grouping] = _groups_after(board, grouping, groups, removed, added)
+    return board
+
+
+def _groups_after(
+    board: BoardResults, grouping: Grouping, old: Sequence[Group], removed: Sequence[Member], added: Sequence[Member]
+) -> list[Group]:
+    """A group that no change touches stays the same object, and so keeps its ranks and what was found in it."""
+    metric, split = grouping
+
+    def by_group(members: Sequence[Member]) -> defaultdict[GroupKey, list[Member]]:
+        found = defaultdict(list)
+        for member in members:
+            if metric in member.entry.values:
+                found[split.key_of(member)].append(member)
+        return found
+
+    groups, leaving, joining = {group.key: group for group in old}, by_group(removed), by_group(added)
+    for key in {*leaving, *joining}:
+        before = groups.pop(key).members if key in groups else ()
+        if members := _members_after(before, leaving[key], joining[key]):
+            groups[key] = new_group(board.benchmark.slug, key, members, split, board.default)
+    return in_board_order(groups.values(), split)
+
+
+def _members_after(before: Sequence[Member], removed: Iterable[Member], added: Iterable[Member]) -> list[Member]:
+    members = list(before)
+    for member in removed:
+        del members[bisect_left(members, _seq(member), key=_seq)]
+    for member in added:
+        insort(members, member, key=_seq)
+    return members
+
+
+def _seq(member: Member) -> int:
+    return member.entry.seq
