@@ -1,58 +1,18 @@
 """Who beats whom, counted only inside groups."""
 
-import json
 import statistics
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.domain.figures import exact
-from app.domain.groups import Group, Member, Split
-from app.domain.names import digest
-
-
-class Contestant(NamedTuple):
-    """A method together with the settings that make it one variant of that method."""
-
-    method_slug: str
-    settings: tuple[tuple[str, str], ...]
-
-    @property
-    def variant(self) -> str:
-        return digest(json.dumps(self.settings), 12)
+from app.domain.groups import Member
 
 
 class Tally(NamedTuple):
     wins: int
     losses: int
     ties: int
-
-
-def contestants_of(
-    groups: Sequence[Group], method_keys: Collection[str], default: Split
-) -> list[dict[Contestant, list[Member]]]:
-    """For each group, its contestants with their repeats.
-
-    Results that a reader's regrouping joined are not repeats. So where a method's results in one group differ in a
-    splitting setting, that setting tells its variants apart too.
-    """
-    loosened: defaultdict[str, set[str]] = defaultdict(set)
-    for group in (group for group in groups if group.mixed):
-        first: dict[str, Member] = {}
-        for member in group.members:
-            other = first.setdefault(slug := member.entry.method_slug, member)
-            loosened[slug].update(key for key in default.keys if member.settings.get(key) != other.settings.get(key))
-
-    found = []
-    for group in groups:
-        repeats: defaultdict[Contestant, list[Member]] = defaultdict(list)
-        for member in group.members:
-            slug = member.entry.method_slug
-            own = [item for item in member.settings.items() if item[0] in method_keys or item[0] in loosened[slug]]
-            repeats[Contestant(slug, tuple(sorted(own)))].append(member)
-        found.append(dict(repeats))
-    return found
 
 
 def median(repeats: Sequence[Member], metric: str) -> float:

@@ -2,9 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from app.domain.figures import scaled
 from app.domain.student import critical_95, two_sided_p
 from app.domain.uncertainty import Interval, Spread, SpreadKind, shared_intervals
+
+if TYPE_CHECKING:
+    from app.domain.paired import Pairing
+
+# Every test is two-sided, at this level.
+LEVEL = 0.05
+SIGN_TEST, PAIRED_T = "sign_test", "paired_t"
 
 Score = tuple[float, Spread | None]
 
@@ -19,6 +28,8 @@ class Separated:
     # The 95% interval of the difference.
     low: float | None = None
     high: float | None = None
+    # For a paired test, how many examples the two share.
+    examples: int | None = None
 
 
 def separate(a: Score, b: Score) -> Separated | None:
@@ -31,7 +42,7 @@ def separate(a: Score, b: Score) -> Separated | None:
     if kind is SpreadKind.INTERVAL:
         return _by_overlap(*intervals)
     if kind is SpreadKind.STDERR:
-        return by_error(
+        return _by_error(
             "unpaired_z",
             value_a - value_b,
             math.hypot(spread_a.stderr or 0, spread_b.stderr or 0),
@@ -43,12 +54,33 @@ def separate(a: Score, b: Score) -> Separated | None:
     return _by_runs(value_a - value_b, spread_a, spread_b)
 
 
-def by_error(
-    test: str, delta: float, error: float, *, freedom: int | None, covers: str, does_not_cover: str
+def by_examples(pairing: "Pairing", scale: int, *, exact: bool = True) -> Separated | None:
+    """The sign test where `exact` allows it and every score is 0 or 1, and otherwise the paired t.
+
+    `scale` takes a score to the metric's unit.
+    """
+    if (t := pairing.t_test()) is None:
+        return None
+    exact_p = pairing.exact_p() if exact else None
+    p_value, has_interval = t.p if exact_p is None else exact_p, exact_p is None and t.stderr > 0
+    return Separated(
+        PAIRED_T if exact_p is None else SIGN_TEST,
+        separated=p_value < LEVEL,
+        covers=f"Which examples happened to be drawn, comparing the two on each of {pairing.examples:,}.",
+        does_not_cover="The grader's errors, and examples of another kind.",
+        p_value=p_value,
+        low=scaled(t.low, scale) if has_interval else None,
+        high=scaled(t.high, scale) if has_interval else None,
+        examples=pairing.examples,
+    )
+
+
+def _by_error(
+    test: str, delta: float, error: float, *, freedom: float | None, covers: str, does_not_cover: str
 ) -> Separated:
     """A two-sided test at the 5% level of a difference whose standard error is above zero."""
     p_value, reach = two_sided_p(delta / error, freedom), critical_95(freedom) * error
-    return Separated(test, p_value < 0.05, covers, does_not_cover, p_value, delta - reach, delta + reach)
+    return Separated(test, p_value < LEVEL, covers, does_not_cover, p_value, delta - reach, delta + reach)
 
 
 def _by_runs(delta: float, *spreads: Spread) -> Separated | None:
@@ -56,13 +88,13 @@ def _by_runs(delta: float, *spreads: Spread) -> Separated | None:
     errors = [(spread.run_sd or 0) / math.sqrt(count) for spread, count in zip(spreads, runs, strict=True)]
     if not (error := math.hypot(*errors)):
         return None
-    # Welch and Satterthwaite's degrees of freedom, rounded down, which errs towards "not separated".
+    # Welch and Satterthwaite's degrees of freedom, which need not be whole.
     freedom = 1 / sum((part / error) ** 4 / (count - 1) for part, count in zip(errors, runs, strict=True))
-    return by_error(
+    return _by_error(
         "welch_t",
         delta,
         error,
-        freedom=max(1, int(freedom + 1e-9)),
+        freedom=freedom,
         covers="Variation between repeated runs on the same examples.",
         does_not_cover="Which examples were drawn, and the grader's errors. It says nothing of other examples.",
     )

@@ -34,6 +34,28 @@ grades = sa.Table(
     sa.Column("document", sa.Text, nullable=False),
 )
 
+# The ids, question hashes and repeats of a run's responses, packed. Runs over the same examples share a row.
+example_lists = sa.Table(
+    "example_lists",
+    metadata,
+    sa.Column("id", Key, primary_key=True),
+    sa.Column("packed", sa.Text, nullable=False),
+)
+
+# An imported run has no rows in `grades`, which take hundreds of bytes each. It has a row here for each metric.
+packed_scores = sa.Table(
+    "packed_scores",
+    metadata,
+    sa.Column("run_id", Key, sa.ForeignKey("runs.id"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("result_id", Key, sa.ForeignKey("results.id"), nullable=False),
+    sa.Column("example_list_id", Key, sa.ForeignKey("example_lists.id"), nullable=False),
+    sa.Column("metric", sa.Text, nullable=False),
+    sa.Column("figure", sa.Double, nullable=False),
+    sa.Column("unit", Key),
+    sa.Column("packed", sa.Text, nullable=False),
+)
+
 studies = sa.Table(
     "studies",
     metadata,

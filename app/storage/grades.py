@@ -88,8 +88,16 @@ def rewrite(connection: Connection, run_id: str, changes: Sequence[tuple[Slot, H
 
 
 def graded(connection: Connection, run_id: str) -> list[Grade]:
-    rows = connection.execute(_of(run_id, *Grade._fields).where(_GRADED))
-    return [Grade(id, repeat, score, chars, sha, _decode_scores(tags)) for id, repeat, score, chars, sha, tags in rows]
+    return graded_by_run(connection, [run_id]).get(run_id, [])
+
+
+def graded_by_run(connection: Connection, run_ids: Collection[str]) -> dict[str, list[Grade]]:
+    select = sa.select(grades.c.run_id, *(grades.c[name] for name in Grade._fields))
+    select = select.where(among(grades.c.run_id), _GRADED).order_by(*grades.primary_key)
+    found: dict[str, list[Grade]] = {}
+    for run_id, id, repeat, score, chars, sha, tags in rows_among(connection, select, run_ids):
+        found.setdefault(run_id, []).append(Grade(id, repeat, score, chars, sha, _decode_scores(tags)))
+    return found
 
 
 def lines(connection: Connection, run_id: str) -> Iterator[str]:

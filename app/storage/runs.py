@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from app.schemas.runs.run import Run, RunQuery, Tally
 from app.storage.database import Connection
 from app.storage.evidence_tables import runs
-from app.storage.queries import append, equal, key_of, page_of, update
+from app.storage.queries import among, append, equal, key_of, page_of, rows_among, update
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +44,15 @@ def rewrite(connection: Connection, stored: StoredRun) -> None:
 
 
 def get(connection: Connection, id: str) -> StoredRun | None:
-    row = connection.execute(sa.select(runs.c.document, runs.c.sent, runs.c.tally).where(runs.c.id == id)).first()
-    if row is None:
-        return None
-    tally = Tally.model_validate_json(row.tally) if row.tally else None
-    return StoredRun(Run.model_validate_json(row.document), row.sent, tally)
+    return get_many(connection, [id]).get(id)
+
+
+def get_many(connection: Connection, ids: Collection[str]) -> dict[str, StoredRun]:
+    select = sa.select(runs.c.id, runs.c.document, runs.c.sent, runs.c.tally).where(among(runs.c.id))
+    return {
+        id: StoredRun(Run.model_validate_json(document), sent, Tally.model_validate_json(tally) if tally else None)
+        for id, document, sent, tally in rows_among(connection, select, ids)
+    }
 
 
 def of_evaluation(connection: Connection, label: str) -> list[Run]:

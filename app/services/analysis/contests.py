@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from app.domain import contests
-from app.domain.contests import Contestant, Tally
+from app.domain.contestants import Contestant, GroupInView, contestants_of
+from app.domain.contests import Tally
 from app.domain.errors import Invalid, NotFound, listing
 from app.domain.figures import difference
 from app.domain.groups import Group, Member, kept_apart_by
 from app.domain.names import fold, natural
-from app.domain.terms import Role
 from app.schemas.analysis.contests import (
     HeadToHead,
     HeadToHeadQuery,
@@ -59,9 +59,8 @@ class _Contest:
 def _contest(read: Read, slug: str, selection: Selection, top: int | None = None) -> _Contest:
     grouped = grouping.group_results(read, grouping.load(read, benchmarks.get(read, slug)), selection)
     board = grouped.board
-    method_keys = {key for key in board.labels if board.benchmark.rules.role(key)[0] is Role.METHOD}
     entered = [_first(grouped, group, top) if top else group for group in grouped.groups]
-    held = contests.contestants_of(entered, method_keys, board.default)
+    held = contestants_of([GroupInView(group, board.benchmark.rules, board.default) for group in entered])
     representatives: dict[Contestant, Member] = {}
     for contestant, repeats in (item for one in held for item in one.items()):
         representatives[contestant] = min(
