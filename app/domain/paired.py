@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betainc  # type: ignore[import-untyped]
+from scipy.special import betainc
 
 from app.domain.example_scores import ExampleScores
 from app.domain.student import critical_95, two_sided_p

@@ -12,7 +12,7 @@ def two_sided_p(t: float, freedom: float | None = None) -> float:
     """The chance of a statistic at least this far from zero; without `freedom`, under the normal curve."""
     if freedom is None:
         return max(LEAST_P, erfc(abs(t) / sqrt(2)))
-    from scipy.special import stdtr  # type: ignore[import-untyped]
+    from scipy.special import stdtr
 
     return max(LEAST_P, 2 * float(stdtr(freedom, -abs(t))))
 
