@@ -8,12 +8,11 @@ from typing import Any, ClassVar
 import yaml
 
 from app.domain.errors import Invalid
-from app.importers.source import check_unpacked
 from app.schemas.limits import in_force
-from app.schemas.parsing import too_deep
+from app.schemas.parsing import check_memory, too_deep
 
-# About what one value costs in memory, apart from its text.
-_NODE_BYTES = 64
+# About what one value costs in memory, apart from its text. PyYAML keeps a node and two positions for each.
+_NODE_BYTES = 768
 _TAG = "tag:yaml.org,2002:"
 
 
@@ -94,4 +93,4 @@ def _check_expansion(text: str) -> None:
             raise too_deep()
         inside[-1].size += done.size
         inside[-1].depth = max(inside[-1].depth, done.depth + 1)
-        check_unpacked(inside[-1].size)
+        check_memory(inside[-1].size)

@@ -1,11 +1,16 @@
 """Reading JSON without the liberties that would lose data."""
 
 import json
+import sys
 from collections import Counter
 from typing import Any
 
-from app.domain.errors import Invalid
+from app.domain.errors import Invalid, TooLarge
 from app.schemas.limits import in_force
+
+# About what a parsed object or list, and any other value, takes in memory, with what a reader then makes of it.
+_CONTAINER_BYTES = 256
+_VALUE_BYTES = 48
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -19,17 +24,37 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, extra_memory: int = 0) -> Any:
     """The value of a JSON text. A repeated key is refused, since one of its values would vanish."""
+    limits, containers = in_force.get(), text.count("{") + text.count("[")
+    # Most texts are single lines of a file, too short to need the count.
+    if len(text) * _CONTAINER_BYTES > limits.max_unpacked_bytes:
+        check_memory(json_memory(text), extra_memory)
     try:
         value = _DECODER.decode(text)
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:
         raise Invalid.at(message=f"Not valid JSON: {error}", code="invalid_json") from None
-    if text.count("{") + text.count("[") > in_force.get().max_nesting:
+    if containers > limits.max_nesting:
         check_nesting(value)
     return value
+
+
+def json_memory(text: str) -> int:
+    """About how many bytes the text and its parsed value take. Punctuation inside strings makes it an overestimate."""
+    containers, values = text.count("{") + text.count("["), text.count(",") + text.count(":")
+    return 2 * sys.getsizeof(text) + containers * _CONTAINER_BYTES + values * _VALUE_BYTES
+
+
+def check_memory(size: int, extra_memory: int = 0) -> None:
+    """Refuses input before `size` bytes are built from it."""
+    limits = in_force.get()
+    if size > limits.max_unpacked_bytes + extra_memory:
+        raise TooLarge(
+            f"Reading this would take more bytes of memory than {limits.describe('max_unpacked_bytes')}. "
+            "Send it in smaller parts."
+        )
 
 
 def check_nesting(value: Any) -> None:

@@ -15,11 +15,16 @@ def kept_apart(readings: Iterable[Reading], options: ImportOptions) -> Iterator[
     if not options.benchmark and not options.task:
         yield from readings
         return
-    held = list(readings)
-    subjects = {(found.task, found.dataset) for found in held if isinstance(found, Finding)}
+    held: list[Finding] = []
+    for reading in readings:
+        if isinstance(reading, Finding):
+            held.append(reading)
+        else:
+            yield reading
+    subjects = {(found.task, found.dataset) for found in held}
     boards = Counter(options.benchmark or dataset for _, dataset in subjects)
     for found in held:
-        if isinstance(found, Finding) and boards[options.benchmark or found.dataset] > 1:
+        if boards[options.benchmark or found.dataset] > 1:
             name = benchmark_title(found.task, found.dataset) if found.dataset else found.task
             own = Setting("reported benchmark", name, Role.MEASUREMENT)
             yield replace(found, settings=[*found.settings, own], benchmark_examples=None)

@@ -22,7 +22,7 @@ from app.importers.tools.values import Values, cell_of, decimal_of
 from app.schemas.base import Notice
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import Skipped
-from app.schemas.parsing import check_nesting
+from app.schemas.parsing import check_nesting, json_memory
 
 _NESTED_LIST = re.compile(r'"(?:datasets|subtasks)"\s*:\s*\[')
 
@@ -81,13 +81,21 @@ def _top_tasks(source: Source) -> Iterator[Any]:
                 repeated.append(key)
             super().__setitem__(key, value)
 
-    stream = ijson.from_iter(piece.encode() for piece in source.pieces())
+    def measured() -> Iterator[bytes]:
+        nonlocal held
+        for piece in source.pieces():
+            held += json_memory(piece)
+            source.check_memory(held)
+            yield piece.encode()
+
+    held, stream = 0, ijson.from_iter(measured())
     try:
         for task in ijson.items(stream, "item" if source.head_text.startswith("[") else "", map_type=Object):
             if repeated:
                 raise ValueError(f"the key {repeated[0]!r} is given twice in one object")
             check_nesting(task)
             yield task
+            held = 0
     except (ijson.JSONError, ValueError, ArithmeticError) as error:
         cause = str(error).partition("\n")[0]
         raise Invalid.at(message=f"Not valid JSON: {cause}", code="invalid_json") from None
