@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from app.cli.files import FoundFile, files_in
 from app.cli.flags import from_flags, with_flags
+from app.cli.import_reports import Summary, print_report
 from app.cli.interpreter import tune
 from app.cli.local import local_registry
 from app.cli.remote import Server, ask
-from app.cli.terminal import complain, printable, say
+from app.cli.terminal import complain, printable
 from app.domain.access import OPERATOR
-from app.domain.errors import LikewiseError
-from app.domain.names import spell
+from app.domain.errors import LikewiseError, TooLarge
 from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.reports import ImportReport
+from app.schemas.imports.reports import ImportReport, Skipped
 
 if TYPE_CHECKING:
     from app.services.registry import Registry
 
-_LISTED = 25
 _LONG_IMPORT_SECONDS = 2
 
 
@@ -38,51 +38,57 @@ def command(
     with local_registry() if server is None else nullcontext() as registry:
         options = from_flags(ImportOptions, **flags)
         imported = failed = 0
+        summary = Summary()
         tune()
-        for path, named in _expand(files):
+        for found in files_in(files):
             try:
-                report = _import_here(registry, path, options) if registry else _send(server or "", path, options)
+                report = _import_here(registry, found, options) if registry else _send(server or "", found, options)
             except (LikewiseError, OSError) as error:
-                complain(error, path)
                 # A folder may hold other things than results.
-                failed += named or getattr(error, "code", "") != "unknown_format"
+                other = not found.named and getattr(error, "code", "") == "unknown_format"
+                failed += not other
+                if other and not json:
+                    summary.passed_over.append(found.path)
+                else:
+                    summary.failed += not found.named
+                    complain(error, found.path)
                 continue
             imported += 1
             if json:
                 print(report.model_dump_json(), flush=True)
+            elif found.named:
+                print_report(found.path, report)
             else:
-                _print(path, report)
+                summary.add(found.path, report)
+    if not json:
+        summary.print()
     if not imported and not failed:
         raise LikewiseError("No file with results was found.")
     raise typer.Exit(1 if failed else 0)
 
 
-def _expand(paths: list[Path]) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether the user named it."""
-    for path in paths:
-        if not path.is_dir():
-            yield path, True
-            continue
-        for file in sorted(path.rglob("*")):
-            hidden = any(part.startswith(".") and part != ".eval_results" for part in file.relative_to(path).parts)
-            if file.is_file() and not hidden:
-                yield file, False
-
-
-def _import_here(registry: "Registry", path: Path, options: ImportOptions) -> ImportReport:
+def _import_here(registry: "Registry", found: FoundFile, options: ImportOptions) -> ImportReport:
     from app.services.imports.importing import Upload, import_file
 
-    with path.open("rb") as file:
-        if not file.seekable():
-            raise LikewiseError("This is a pipe, which cannot be read twice. Save it as a file first.")
-        with _progress(path) as progress, registry.writing(OPERATOR, dry_run=options.dry_run) as write:
-            return import_file(write, Upload(path.name, file, local=True, progress=progress), options)
+    with (
+        found.opened() as (name, file),
+        _progress(found.path) as progress,
+        registry.writing(OPERATOR, dry_run=options.dry_run) as write,
+    ):
+        return import_file(write, Upload(name, file, local=True, progress=progress), options)
 
 
-def _send(server: str, path: Path, options: ImportOptions) -> ImportReport:
-    with path.open("rb") as file:
-        parameters = options.model_dump(mode="json", exclude_defaults=True)
-        return ask(server, "POST", "/imports", ImportReport, params=parameters, files={"file": (path.name, file)})
+def _send(server: str, found: FoundFile, options: ImportOptions) -> ImportReport:
+    parameters = options.model_dump(mode="json", exclude_defaults=True)
+    try:
+        with found.opened(compressed=True) as upload:
+            return ask(server, "POST", "/imports", ImportReport, params=parameters, files={"file": upload})
+    except LikewiseError as error:
+        if error.code != TooLarge.code or found.without_examples() == found:
+            raise
+        report = _send(server, found.without_examples(), options)
+        left_out = Skipped(where="per-example scores", reason=f"They were not sent. {error.detail}")
+        return report.model_copy(update={"skipped": [*report.skipped, left_out]})
 
 
 @contextmanager
@@ -95,36 +101,10 @@ def _progress(path: Path) -> Iterator[Callable[[int], None]]:
         nonlocal due, shown
         if time.monotonic() >= due:
             due, shown = time.monotonic() + (0.2 if terminal else 10), True
-            print(f"{printable(path.name)}: {done / size:.0%}", end="\r" if terminal else "\n", file=sys.stderr)
+            print(f"{printable(path.name)}: {min(done / size, 1):.0%}", end="\r" if terminal else "\n", file=sys.stderr)
 
     try:
         yield show
     finally:
         if shown and terminal:
             print("\x1b[K", end="", file=sys.stderr)
-
-
-def _print(path: Path, report: ImportReport) -> None:
-    counts = f"{report.created} created, {report.updated} updated, {report.unchanged} unchanged"
-    ending = "Dry run: nothing was stored." if report.dry_run else f"Import id: {report.id}" if report.id else ""
-    say(f"{path} ({report.format}): {counts}, {len(report.skipped)} skipped. {ending}".strip())
-    _list("Boards", [f"/sota/{slug}" for slug in report.benchmarks])
-    if report.dry_run:
-        _list("Columns", [f"{c.table}: {c.column}: {c.read_as}".lstrip(": ") for c in report.columns], most=None)
-        conditions = ("; ".join(f"{key}: {spell(value)}" for key, value in g.conditions.items()) for g in report.groups)
-        _list(
-            "Groups",
-            [
-                f"{g.benchmark}: {held or 'all results'}: {g.imported} of {g.size} from this file, {g.comparability}"
-                for g, held in zip(report.groups, conditions, strict=True)
-            ],
-        )
-    _list("Skipped", [f"{skipped.where}: {skipped.reason}" for skipped in report.skipped])
-    _list("Warnings", [warning.message for warning in report.warnings])
-
-
-def _list(heading: str, lines: list[str], most: int | None = _LISTED) -> None:
-    if lines:
-        shown = lines[:most]
-        rest = [f"and {len(lines) - len(shown):,} more (--json lists them all)"] if len(shown) < len(lines) else []
-        say("\n    ".join([f"  {heading}:", *shown, *rest]))
