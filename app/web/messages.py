@@ -33,6 +33,7 @@ _LABELS = {
     "locator": "Place in the source",
     "values": "Scores",
     "config": "Settings",
+    "contact": "How to reach you (optional, never published)",
     "new_key": "A missing setting",
     "new_value": "Its value",
     "stderr": "Standard error",
@@ -59,6 +60,7 @@ _ROUTE = r"(?:GET|POST|PATCH|PUT|DELETE) /"
 _API_WORDING = re.compile(
     rf"(?P<quoted>{_QUOTED})"
     r"|(?P<again>[:,]? ?`?likewise import .*?--replace[ =][\w-]+`?)"
+    r"|(?P<edit>: likewise edit .*)"
     rf"|(?P<route>(?:(?<=[.?] )[^.?']*?|[;,] [^.;,']*?)?{_ROUTE}.*?(?:\.(?=\s|$)|$))"
     r"|(?P<variable> \(LIKEWISE_\w+\))"
     rf"|(?P<verb>\b(?:[Gg]ive|[Uu]se|[Aa]dd|[Pp]ass) )?`?(?<![\w-])--(?P<flag>[a-z]+(?:-[a-z]+)*)"
@@ -78,11 +80,12 @@ _CLEARER = [
         (r"^unknown field$", "is not something that this page takes"),
         (r"\b(has|have) the slug\b", r"\1 the name"),
         (r" /docs lists the routes\.", ""),
+        (r"`(likewise token create)`", r"the command \1"),
         (r"\bThe body has\b", "What was sent has"),
         (r"\bwrites without a token\b", "requests without signing in"),
     )
 ]
-_FLAG_WORDS = {"higher", "lower", "markdown", "last", "update", "tab"}
+_FLAG_WORDS = {"higher", "lower", "FRACTION", "PERCENT", "markdown", "last", "update", "tab"}
 
 
 def label(name: str) -> str:
@@ -121,6 +124,8 @@ def plain(text: str) -> str:
 def _reworded(found: re.Match[str]) -> str:
     if found["again"]:
         return ": choose that import under “New version of”"
+    if found["edit"]:
+        return ", its owner or a curator can change that under “Roles and directions”."
     if found["route"]:
         return "." if found["route"].startswith((";", ",")) else ""
     if found["variable"]:
@@ -143,7 +148,7 @@ def _option_wording(verb: str, option: str, argument: str) -> str:
         column = "a column" if header == "HEADER" else f"'{header}'"
         return f"{field} to choose the kind of {column}" if kind == "KIND" else f"{field} to read {column} as {kind}"
     if "=" in value or argument.startswith("'") or value in _FLAG_WORDS or value in choices_of(option):
-        return f"{field} set to {value}"
+        return f"{field} set to {value.lower() if value in _FLAG_WORDS else value}"
     return field if value.isupper() or not value else f"{field} {argument}"
 
 

@@ -24,7 +24,7 @@ from app.web import messages, words
 from app.web.cards import column, facts_of
 from app.web.forms import fingerprint
 from app.web.links import Place, redirect
-from app.web.session import visitor_of
+from app.web.session import Visitor, visitor_of
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -114,6 +114,13 @@ class Renderer:
     @property
     def here(self) -> Place:
         return Place.of(self.request)
+
+    @property
+    def visitor(self) -> Visitor:
+        """Who is signed in, on a page that needs someone to be."""
+        if visitor := visitor_of(self.request):
+            return visitor
+        raise errors.Unauthenticated("Sign in to do this.")
 
     async def __call__(self, template: str, /, status: int = 200, **context: Any) -> Response:
         return await run_sync(lambda: self.render(template, status, context))

@@ -41,11 +41,10 @@ class Visitor:
         return self.actor.has(TokenRole.CONTRIBUTOR)
 
 
-async def recognise(request: Request) -> Visitor | None:
+async def recognise(request: Request) -> None:
     """Finds the visitor by the cookie alone, since a page for a request without one may be cached for everybody."""
     actor = await signed_in_actor(request)
-    visitor = request.scope["state"]["visitor"] = actor and Visitor(actor, request.cookies[SESSION_COOKIE])
-    return visitor
+    request.scope["state"]["visitor"] = actor and Visitor(actor, request.cookies[SESSION_COOKIE])
 
 
 def visitor_of(request: Request) -> Visitor | None:

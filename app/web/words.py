@@ -1,6 +1,7 @@
 """The plain words that only pages need. Those that other views share are in `exporters/wording.py`."""
 
 import re
+from collections.abc import Iterable
 
 from app.domain.figures import aligned, figure
 from app.domain.names import spell
@@ -10,8 +11,10 @@ from app.exporters.wording import DIRECTIONS, NOT_RECORDED, spread_words
 from app.schemas.analysis.compare import Verdict
 from app.schemas.base import Notice
 from app.schemas.catalog.metrics import Metric
+from app.schemas.imports.reports import Import, ImportReport, UndoReport, ValueReading
+from app.schemas.imports.table_options import ColumnKind
 from app.schemas.results.result import Uncertainty
-from app.web.messages import plain
+from app.web.messages import label, plain
 
 _NAMING = ("possible_duplicates", "sources_disagree", "derivation_disagrees")
 
@@ -54,6 +57,16 @@ BARS = {
     SpreadKind.RUN_SD: "Bars: 95% intervals of the mean over repeated runs, on the same examples.",
 }
 
+UNITS = tuple(Unit)
+
+_COLUMN_KINDS = {
+    ColumnKind.METRIC: "Name of the metric",
+    ColumnKind.VALUE: "Values of a metric",
+    ColumnKind.EXAMPLES: "Number of examples",
+    ColumnKind.RUNS: "Number of runs",
+    ColumnKind.IGNORE: "Leave it out",
+}
+
 FORMATS = {".md": "Markdown", ".csv": "CSV", ".tex": "LaTeX", ".bib": "BibTeX", ".jsonl": "Every Eval Ever"}
 
 # The parameters of a board that narrow or regroup it.
@@ -78,7 +91,7 @@ def unit(unit: Unit | None) -> str:
     return unit.lower() if unit else "unit not recorded"
 
 
-def reading(metric: Metric) -> str:
+def reading(metric: Metric | ValueReading) -> str:
     return f"{unit(metric.unit)}, {DIRECTIONS[metric.direction].lower()}"
 
 
@@ -95,6 +108,38 @@ def around_ids(notice: Notice) -> list[str]:
 def thousands(number: int | str) -> str:
     """A count, or a number that is already written out, with its thousands separated."""
     return re.sub(r"(?<![\d.,])\d{4,}", lambda whole: f"{int(whole[0]):,}", str(number), count=1)
+
+
+def column_kind(kind: ColumnKind) -> str:
+    return _COLUMN_KINDS.get(kind) or label(kind)
+
+
+def import_counts(report: Import | ImportReport) -> str:
+    others = {
+        "updated": report.updated,
+        "unchanged": report.unchanged,
+        "superseded": report.superseded,
+        "retracted": report.retracted,
+    }
+    return ", ".join([counted(report.created, "new result"), *_nonzero(others)])
+
+
+def undo_counts(report: UndoReport) -> str:
+    others = {
+        "put back to earlier values": report.reverted,
+        "of the earlier version restored": report.restored,
+        "kept, since another import or request also sent them": report.kept,
+        "left as they are": len(report.skipped),
+    }
+    return ", ".join([f"{counted(report.retracted, 'result')} retracted", *_nonzero(others)])
+
+
+def _nonzero(counts: dict[str, int]) -> list[str]:
+    return [f"{count:,} {what}" for what, count in counts.items() if count]
+
+
+def with_warnings(confirmation: str, warnings: Iterable[Notice]) -> str:
+    return " ".join([confirmation, *(plain(warning.message) for warning in warnings)])
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
@@ -131,3 +176,13 @@ def plainly(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(plainly, value)) or NOT_RECORDED
     return spell(value) if isinstance(value, str | int | float) else NOT_RECORDED
+
+
+def changed_value(value: object, field: str) -> str:
+    """One side of a change to a result's field, such as `values.Score`."""
+    if field.startswith("uncertainty.") and isinstance(value, dict):
+        parts = (f"{label(part).lower()} {changed_value(size, 'values.')}" for part, size in value.items())
+        return ", ".join(parts) or NOT_RECORDED
+    if field == "provenance" and isinstance(value, str):
+        return PROVENANCE[Provenance(value)]
+    return thousands(plainly(value)) if field.startswith("values.") else plainly(value)

@@ -90,6 +90,10 @@ class Page(Element):
             return Page(self.api, self.api.post(action, data=fields, files=files, headers=headers), status)
         return Page(self.api, self.api.get(action, params=fields, headers=headers), status)
 
+    def field(self, name):
+        """What the first field of that name holds."""
+        return next(_values(field)[0] for field in self.walk() if field.attributes.get("name") == name)
+
     def standings(self):
         """Each card of a board as a list of (rank, method, figure)."""
         return [
@@ -106,7 +110,7 @@ def _values(field):
     kind = field.attributes.get("type")
     if kind == "file" or (kind == "checkbox" and "checked" not in field.attributes):
         return []
-    return [field.attributes.get("value", field.text)]
+    return [field.attributes.get("value", field._raw())]
 
 
 def visit(api, address, status=200, **query):

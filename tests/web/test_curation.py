@@ -1,9 +1,7 @@
-"""Roles, directions and uploads."""
+"""Roles, directions and units."""
 
-from tests.client import INSTRUCTION, ok
+from tests.client import INSTRUCTION, SCORE, ok
 from tests.web.reading import sign_in, visit
-
-TABLE = "method,shots,accuracy\nÅ,0,61.5\nB,0,60\n".encode()
 
 
 def test_a_preview_shows_the_groups_and_only_saving_makes_them(demo):
@@ -39,29 +37,39 @@ def test_a_refused_edit_stores_none_of_its_parts(api):
     assert ok(api.get("/benchmarks/bench"))["roles"] == {}
 
 
-def test_a_file_is_chosen_once_previewed_and_imported(api):
-    form = sign_in(api, "contributor").follow("Curate")
-    refused = form.submit("Preview", files={"file": ("scores.csv", TABLE)}, status=422)
-    assert "benchmark" in refused.texts(".alert")[0]
+def test_the_owner_of_a_board_changes_its_units_until_others_have_results_on_it(api):
+    owner = api.signed("contributor")
+    api.benchmark(headers=owner)
+    api.result("A", 0.5, headers=owner)
+    sign_in(api, "contributor")
+    form = visit(api, "/sota/bench").follow("Roles and directions")
+    board = form.submit("Save", {"unit:Score": "FRACTION", "direction:Score": "lower"})
+    assert board.texts(".confirmation") == ["The changes to this board are saved."]
+    (metric,) = ok(api.get("/benchmarks/bench"))["metrics"]
+    assert (metric["unit"], metric["direction"]) == ("FRACTION", "lower")
 
-    preview = refused.submit("Preview", {"option:benchmark": "Bench", "option:set": "grader=G\r\n\r\nharness=H"})
-    assert "2 new results" in preview.text
-    assert "grader: G" in preview.text
-    assert ok(api.get("/benchmarks"))["items"] == []
-
-    board = preview.submit("Import").follow("bench")
-    assert board.standings() == [[("1", "Å", "61.5"), ("2", "B", "60.0")]]
-    assert {row["submitted_by"] for row in ok(api.get("/results"))["items"]} == {"contributor"}
+    api.result("B", 0.6, headers=api.signed("contributor", "another"))
+    refused = form.submit("Save", {"unit:Score": "SCALAR", "reason": "Mine."}, status=403)
+    assert "only a curator" in refused.texts(".alert")[0]
+    assert refused.field("reason") == "Mine."
 
 
-def test_a_file_too_large_to_carry_is_asked_for_again(api_with):
-    api = api_with(max_upload_bytes=len(TABLE) + 1)
-    form = sign_in(api).follow("Curate")
-    preview = form.submit("Preview", {"option:benchmark": "Bench"}, files={"file": ("scores.csv", TABLE)})
-    assert "choose it again" in preview.text
-    assert "Choose a file" in preview.submit("Import", status=422).text
-    assert "Imported" in preview.submit("Import", files={"file": ("scores.csv", TABLE)}).text
-    assert (
-        f"than the limit of {len(TABLE) + 1}."
-        in form.submit("Preview", files={"file": ("scores.csv", TABLE * 2)}, status=413).text
-    )
+def test_a_preview_shows_every_metric(api):
+    names = [f"M{number}" for number in range(8)]
+    api.benchmark(metrics=[SCORE | {"name": name} for name in names])
+    for method, size in (("A", 1), ("B", 2)):
+        api.result(method, config={"budget": size}, values=dict.fromkeys(names, size))
+    sign_in(api)
+    preview = visit(api, "/curate/boards/bench").submit("Preview", {"role:budget": "note", "direction:M7": "lower"})
+    after = preview.all(".further")[0].all("section")[-2]
+    assert "With these changes: 1 group M7 (percent, lower is better)" in after.text
+    assert after.texts("li") == ["1 A 1", "2 B 2"]
+    assert all(name in preview.texts("main")[0].partition("This is a preview")[2] for name in names)
+
+
+def test_a_board_with_more_groups_than_are_drawn_counts_the_rest(api):
+    api.benchmark()
+    for size in range(26):
+        api.result(config={"budget": size})
+    sign_in(api)
+    assert "And 2 more groups" in visit(api, "/curate/boards/bench").text

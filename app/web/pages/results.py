@@ -1,33 +1,31 @@
-"""A result, with its evidence and its history, and the form that suggests a correction to it."""
+"""A result with its evidence and its history, and the forms that correct, retract and restore it."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import Query, Response
 
 from app.api.dependencies import Db
-from app.domain.access import ANONYMOUS
-from app.domain.errors import Invalid
+from app.domain.errors import Conflict, Invalid, Stale
 from app.schemas.base import Paging
-from app.schemas.results.corrections import SuggestionIn
+from app.schemas.results.corrections import ResultPatch, Why
 from app.services import benchmarks
 from app.services.boards import page_choices, placement
-from app.services.registry import Read
-from app.services.results import change_log, result_reading, suggestions
+from app.services.registry import Read, Write
+from app.services.results import change_log, corrections, result_reading
 from app.services.runs import evidence
-from app.web.forms import AnyonesForm, prefixed, validated
+from app.web import words
+from app.web.correction_form import patch_fields
+from app.web.forms import ContributorsForm, Done, Posted, validated
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 
 router = page_router()
 
-_PLAIN_FIELDS = ("reason", "contact", "method", "date", "source_url")
-
 
 @router.get("/results/{id}", **SHARED)
 async def result(page: Render, db: Db, id: str, paging: Annotated[Paging, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
-        context = _result(read, id)
+        context = with_benchmark(read, id)
         found = context["result"]
         return context | {
             "placement": placement.placement_of(read, found),
@@ -39,34 +37,33 @@ async def result(page: Render, db: Db, id: str, paging: Annotated[Paging, Query(
     return await page("result.html", sent={}, **await db.read(gather))
 
 
-@router.get("/suggest/{id}")
-async def suggestion_form(page: Render, db: Db, id: str) -> Response:
-    return await page("suggest.html", sent={}, received="received" in page.here.query, **await db.read(_result, id))
-
-
-@router.post("/suggest/{id}")
-async def suggest(page: Render, db: Db, form: AnyonesForm, id: str) -> Response:
-    sent = form.fields
+@router.post("/curate/results/{id}/{action}")
+async def edit_result(
+    page: Render, db: Db, form: ContributorsForm, id: str, action: Literal["correct", "retract", "restore"]
+) -> Response:
     try:
-        body = _suggestion(sent)
-        if form.write.actor is ANONYMOUS:
-            db.anonymous_writes.count(page.request)
-        await form.write(suggestions.suggest, id, body)
-    except Invalid as error:
-        return await page.refusing("suggest.html", error, sent=sent, received=False, **await db.read(_result, id))
-    return page.redirect(f"/suggest/{id}", received=True)
+        return await form.once(_edit, form, id, action)
+    except (Invalid, Conflict, Stale) as error:
+        context = await db.read(with_benchmark, id)
+        return await page.refusing("correct.html", error, sent=form.fields, action=action, **context)
 
 
-def _result(read: Read, id: str) -> dict[str, Any]:
+def with_benchmark(read: Read, id: str) -> dict[str, Any]:
     found = result_reading.get_result(read, id)
     return {"result": found, "benchmark": benchmarks.named_in(read, found.benchmark)}
 
 
-def _suggestion(sent: Mapping[str, str]) -> SuggestionIn:
-    config = prefixed(sent, "config")
-    if ("new_key" in sent) != ("new_value" in sent):
-        raise Invalid.at(message="A missing setting needs both its name and its value")
-    if "new_key" in sent:
-        config[sent["new_key"]] = sent["new_value"]
-    given = {"values": prefixed(sent, "value"), "config": config} | {name: sent.get(name) for name in _PLAIN_FIELDS}
-    return validated(SuggestionIn, {name: value for name, value in given.items() if value})
+def _edit(write: Write, form: Posted, id: str, action: str) -> Done:
+    before, address = result_reading.get_result(write, id), f"/results/{id}"
+    form.require_shown(before.version)
+    if action == "correct":
+        after = corrections.correct(write, id, validated(ResultPatch, patch_fields(write, before, form.fields)))
+        if after.version == before.version:
+            raise Invalid.at(message="That would change nothing. Give a value that differs from the present one")
+        return Done(address, words.with_warnings("The result is corrected.", after.warnings))
+    why = validated(Why, form.fields)
+    if action == "retract":
+        corrections.retract(write, id, why)
+        return Done(address, "The result is retracted, and has left its board.")
+    status = corrections.restore(write, id, why).status
+    return Done(address, f"The result is restored, and is {'back on its board' if status == 'active' else status}.")

@@ -1,106 +1,98 @@
 """Importing a file from a browser, after a look at how it reads."""
 
-import base64
-import io
-from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import Enum
-from typing import Any, get_args, get_origin
+from contextlib import suppress
+from typing import Any
 
 from anyio.to_thread import run_sync
 from fastapi import Response
-from starlette.datastructures import UploadFile
 
 from app.api.dependencies import Db
-from app.domain.errors import Conflict, Invalid
-from app.importers.formats import FORMATS
-from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.table_options import TableOptions
+from app.domain.errors import Conflict, Forbidden, Invalid, LikewiseError, NotFound, Stale, TooLarge
+from app.schemas.imports.reports import Import, ImportQuery, ImportReport
+from app.schemas.imports.table_options import ColumnKind
 from app.services.imports import importing
-from app.services.imports.importing import Upload
-from app.web.files import LONGEST_FIELD
-from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Posted, prefixed, validated
-from app.web.rendering import Render
+from app.services.registry import Read, Write
+from app.web import import_form, words
+from app.web.files import SentFile
+from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Done, Posted
+from app.web.rendering import Render, Renderer, status_of
 from app.web.routing import page_router
 
 router = page_router()
 
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    """An import option as a form field."""
-
-    name: str
-    help: str
-    choices: list[str]
-    repeatable: bool
-
-
-def _option(name: str) -> Option:
-    field = ImportOptions.model_fields[name]
-    kinds: tuple[Any, ...] = (field.annotation, *get_args(field.annotation))
-    choices = [member.value for kind in kinds if isinstance(kind, type) and issubclass(kind, Enum) for member in kind]
-    if name == "format":
-        choices = [format.name for format in FORMATS]
-    elif bool in kinds:
-        choices = ["true", "false"]
-    return Option(name, (field.description or "").replace("`", ""), choices, get_origin(field.annotation) is list)
-
-
-_RARELY_NEEDED = {*TableOptions.model_fields, "format", "encoding", "on_conflict"}
-_OPTIONS = {
-    name: _option(name)
-    for name in sorted(ImportOptions.model_fields, key=_RARELY_NEEDED.__contains__)
-    if name != "dry_run"
-}
+_RECENT_IMPORTS = 50
 
 
 @router.get("/curate/upload", dependencies=FOR_CONTRIBUTORS)
-async def upload_form(page: Render) -> Response:
-    return await page("upload.html", options=_OPTIONS, sent={}, held=None, report=None)
+async def upload_form(page: Render, db: Db, replace: str | None = None) -> Response:
+    return await _form(page, db, {"replace": replace} if replace else {})
 
 
 @router.post("/curate/upload")
 async def upload_file(page: Render, db: Db, form: ContributorsForm) -> Response:
-    fields = form.fields
-    sent, dry_run = prefixed(fields, "option"), fields.get("action") != "import"
-    context: dict[str, Any] = {"options": _OPTIONS, "sent": sent, "held": None}
+    typed, importing_now = import_form.typed_options(form), form.fields.get("action") == "import"
+    file = None
     try:
-        upload = _upload(form, {name: str(value) for name, value in form.data.items()})
-        context["held"] = await run_sync(_held, upload, min(LONGEST_FIELD, db.config.max_upload_bytes))
-        report = await form.write.dry(dry_run)(importing.import_file, upload, _options(sent, dry_run))
-    except (Invalid, Conflict) as error:
-        return await page.refusing("upload.html", error, report=None, **context)
-    if not dry_run:
-        context |= {"held": None, "sent": {}}
-    return await page("upload.html", report=report, **context)
+        if (file := form.file) is None:
+            raise Invalid.at(message="Choose a file")
+        if importing_now:
+            # What differs from the preview is previewed in its turn.
+            with suppress(Stale):
+                return await form.once(_import, form, file, typed)
+        report, previewed = await form.write.dry(True)(_read, file, typed)
+    except (Invalid, Conflict, Forbidden, NotFound, TooLarge) as error:
+        return await _form(page, db, typed, file, error=error)
+    return await _form(page, db, typed, file, report=report, previewed=previewed, changed=importing_now)
 
 
-def _upload(form: Posted, fields: Mapping[str, str]) -> Upload:
-    chosen = form.data.get("file")
-    if isinstance(chosen, UploadFile) and chosen.filename:
-        return Upload(chosen.filename, chosen.file)
-    if "held" not in fields:
-        raise Invalid.at(message="Choose a file")
-    try:
-        return Upload(fields.get("held_name", "file"), io.BytesIO(base64.b64decode(fields["held"], validate=True)))
-    except ValueError:
-        raise Invalid.at(message="The previewed file did not come back whole. Choose it again") from None
+def _read(write: Write, file: SentFile, typed: dict[str, str]) -> tuple[ImportReport, list[object]]:
+    """Imports the file. Also returns what a preview stands for: this file, these options and this outcome."""
+    options, digest = import_form.import_options(typed, dry_run=write.dry_run), file.digest
+    file.upload.file.seek(0)
+    report = importing.import_file(write, file.upload, options)
+    outcome = report.created, report.updated, report.superseded, report.retracted
+    return report, [digest, options.model_dump(exclude={"dry_run"}), outcome]
 
 
-def _held(upload: Upload, room: int) -> tuple[str, str] | None:
-    """A browser forgets the chosen file with the page. So the next form carries it, and no server has to."""
-    most = room // 2
-    content = upload.file.read(most + 1)
-    upload.file.seek(0)
-    return (upload.name, base64.b64encode(content).decode()) if 0 < len(content) <= most else None
+def _import(write: Write, form: Posted, file: SentFile, typed: dict[str, str]) -> Done:
+    report, imported = _read(write, file, typed)
+    form.require_shown(imported)
+    if report.id is None:
+        return Done("/curate/imports", f"Nothing in {report.file} was new: {words.import_counts(report)}.")
+    return Done(f"/curate/imports/{report.id}", f"Imported {report.file}: {words.import_counts(report)}.")
 
 
-def _options(sent: Mapping[str, str], dry_run: bool) -> ImportOptions:
-    given = {
-        name: [line.strip() for line in text.splitlines() if line.strip()]
-        if name in _OPTIONS and _OPTIONS[name].repeatable
-        else text
-        for name, text in sent.items()
-    }
-    return validated(ImportOptions, given | {"dry_run": dry_run})
+async def _form(
+    page: Renderer,
+    db: Db,
+    typed: dict[str, str],
+    file: SentFile | None = None,
+    *,
+    error: LikewiseError | None = None,
+    report: ImportReport | None = None,
+    **context: Any,
+) -> Response:
+    needed = import_form.asked_for(error, report)
+    return await page(
+        "upload.html",
+        status_of(error) if error else 200,
+        error=error,
+        report=report,
+        options=import_form.OPTIONS,
+        typed=typed,
+        needed=needed,
+        kinds=list(ColumnKind),
+        replaceable=await db.read(_replaceable, page.visitor.actor.name, typed.get("replace")),
+        file_name=file and file.upload.name,
+        carried=await run_sync(file.hidden_fields, db.config.max_upload_bytes) if file else {},
+        **context,
+    )
+
+
+def _replaceable(read: Read, owner: str, chosen: str | None) -> list[Import]:
+    recent = importing.list_imports(read, ImportQuery(owner=owner, page_size=_RECENT_IMPORTS)).items
+    standing = [one for one in recent if not one.undone_at and not one.replaced_by]
+    with suppress(NotFound):
+        if chosen and chosen.isalnum() and all(one.id != chosen for one in standing):
+            standing.insert(0, importing.get_import(read, chosen))
+    return standing
