@@ -28,6 +28,7 @@ _LABELS = {
     "paper_id": "Paper",
     "origin_paper_id": "Method's origin",
     "run_id": "Run",
+    "example_id": "Example",
     "result_id": "Result",
     "source_url": "Address of the source",
     "locator": "Place in the source",

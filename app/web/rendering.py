@@ -85,6 +85,7 @@ def _templates(root: str) -> Environment:
         figure=lambda value: words.thousands(figure(value)),
         short=lambda value: words.thousands(words.short(value)),
         rounded=lambda value, digits=4: words.thousands(words.rounded(value, digits)),
+        significant=lambda value: float(words.rounded(value)),
         thousands=words.thousands,
         plain=messages.plain,
         label=messages.label,

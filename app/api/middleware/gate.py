@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api import problems
-from app.api.authentication import identify
+from app.api.authentication import identify, signed_in_actor
 from app.api.backend import backend_of
 from app.domain.errors import Invalid, LikewiseError, TooLarge
 
@@ -12,7 +12,9 @@ from app.domain.errors import Invalid, LikewiseError, TooLarge
 _OPEN = ("/health/", "/sign-in/", "/sign-out/", "/static/")
 # Only the pages' forms post under these. They check the sign-in themselves, so that a refusal keeps what was typed.
 _FORMS = ("/curate/", "/suggest/", "/check/")
-_UPLOADS = ("/imports", "/curate/upload", "/checks", "/check", "/gates")
+# Anyone may send these a file, but only a small one.
+_CHECKS = ("/checks", "/check", "/gates")
+_UPLOADS = ("/imports", "/curate/upload", *_CHECKS)
 # What a multipart body adds around its file.
 _ENVELOPE = 1 << 16
 
@@ -32,7 +34,7 @@ class Gate:
                 if backend.config.private and not is_open(path) and not _is_form(request, path):
                     await identify(request)
                 if scope["method"] != "GET":
-                    receive = _limited(request, receive)
+                    receive = _limited(request, receive, await _size_limit(request, path))
                 await self.app(scope, receive, send)
             except LikewiseError as error:
                 await problems.answer(request, error)(scope, receive, send)
@@ -50,14 +52,19 @@ def _is_form(request: Request, path: str) -> bool:
     return request.method == "POST" and f"{path}/".startswith(_FORMS)
 
 
-def _limited(request: Request, receive: Receive) -> Receive:
+async def _size_limit(request: Request, path: str) -> str:
+    """The name of the setting that bounds this request's body."""
+    if path in _CHECKS:
+        known = await identify(request) if request.headers.get("authorization") else await signed_in_actor(request)
+        return "max_upload_bytes" if known else "max_check_bytes"
+    return "max_upload_bytes" if path in _UPLOADS else "max_body_bytes"
+
+
+def _limited(request: Request, receive: Receive, limit: str) -> Receive:
     """Refuses a declared length at once, and a chunked body as soon as it has gone too far."""
     config = backend_of(request.scope).config
-    upload = request.scope["state"]["route_path"] in _UPLOADS
-    most = config.max_upload_bytes + _ENVELOPE if upload else config.max_body_bytes
-    error = TooLarge(
-        f"The body has more bytes than {config.describe('max_upload_bytes' if upload else 'max_body_bytes')}."
-    )
+    most = getattr(config, limit) + (0 if limit == "max_body_bytes" else _ENVELOPE)
+    error = TooLarge(f"The body has more bytes than {config.describe(limit)}.")
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > most:
         raise error
