@@ -16,7 +16,7 @@ from app.schemas.imports.table_options import ColumnKind
 from app.schemas.results.result import Uncertainty
 from app.web.messages import label, plain
 
-_NAMING = ("possible_duplicates", "sources_disagree", "derivation_disagrees")
+_NAMING = ("possible_duplicates", "derivation_disagrees")
 
 BADGES = {
     Comparability.SAME_SOURCE: "Same source",
@@ -73,6 +73,7 @@ FORMATS = {".md": "Markdown", ".csv": "CSV", ".tex": "LaTeX", ".bib": "BibTeX", 
 CONTROLS = {
     "where": "Only",
     "method": "Method",
+    "method_contains": "Name contains",
     "paper": "Paper",
     "evaluator": "Evaluator",
     "provenance": "Provenance",
