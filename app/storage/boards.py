@@ -22,6 +22,9 @@ _LINES = sa.select(
 _OF_BENCHMARK = _LINES.where(results.c.benchmark == sa.bindparam("benchmark"))
 _ON_BOARD = _OF_BENCHMARK.where(_ACTIVE)
 _WITH_HISTORY = _OF_BENCHMARK.where(results.c.status != Status.RETRACTED.value)
+_ON_BOARDS = (
+    _LINES.add_columns(results.c.benchmark).where(among(results.c.benchmark), _ACTIVE).group_by(results.c.benchmark)
+)
 _BY_ID = sa.select(results.c.id, results.c.seq, results.c.benchmark, results.c.status, results.c.document).where(
     among(results.c.id)
 )
@@ -100,6 +103,12 @@ def _from_lines(seqs: str | None, documents: str | None) -> Stored:
 def of_benchmark(connection: Connection, benchmark: str, *, history: bool = False) -> Stored:
     """A benchmark's active results, and with `history` its superseded ones too."""
     return _from_lines(*connection.execute(_WITH_HISTORY if history else _ON_BOARD, {"benchmark": benchmark}).one())
+
+
+def of_benchmarks(connection: Connection, slugs: Collection[str]) -> dict[str, Stored]:
+    """The active results of each of these benchmarks."""
+    found = {slug: _from_lines(seqs, documents) for seqs, documents, slug in rows_among(connection, _ON_BOARDS, slugs)}
+    return {slug: found.get(slug) or Stored([], {}) for slug in slugs}
 
 
 def active_among(connection: Connection, benchmark: str, ids: Collection[str]) -> Stored:

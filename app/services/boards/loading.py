@@ -44,29 +44,46 @@ class _Kept:
 
 def load(read: Read, benchmark: Benchmark, *, history: bool = False) -> BoardResults:
     """A fixed number of queries, whatever the size of the board."""
-    if history or not read.cache.capacity:
-        return from_stored(benchmark, store.of_benchmark(read.connection, benchmark.slug, history=history))
-    key = ("board", benchmark.slug)
-    kept: _Kept | None = read.cache.get(key)
-    if kept and kept.board.benchmark.model_dump() == benchmark.model_dump():
-        return kept.board
-    if kept and (kept := _caught_up(read, kept, benchmark)):
-        board = kept.board
-    else:
-        board = from_stored(benchmark, store.of_benchmark(read.connection, benchmark.slug))
-        kept = _to_keep(read, board)
-    if kept:
-        read.cache.put(key, kept, kept.bytes_per_result * len(kept.by_id))
-    return kept.board if kept else board
+    if not history and (kept := _kept(read, benchmark)):
+        return kept
+    board = from_stored(benchmark, store.of_benchmark(read.connection, benchmark.slug, history=history))
+    return board if history else _keep_large(read, [board])[benchmark.slug]
 
 
-def _to_keep(read: Read, board: BoardResults) -> _Kept | None:
-    if len(board.members) <= _LARGE or (mark := store.end_of_log(read.connection)) is None:
-        return None
-    settings = sum({id(member.settings): len(member.settings) for member in board.members}.values())
-    size = sum(map(len, board.documents.values())) + _SETTING_BYTES * settings
-    by_id = {member.entry.id: member for member in board.members}
-    return _Kept(replace(board, documents={}), by_id, mark, _RESULT_BYTES + size // len(by_id))
+def load_many(read: Read, benchmarks: Iterable[Benchmark]) -> dict[str, BoardResults]:
+    """Several boards by their slugs. Those that are not kept take two queries in all."""
+    asked = {benchmark.slug: benchmark for benchmark in benchmarks}
+    kept = {slug: board for slug, benchmark in asked.items() if (board := _kept(read, benchmark))}
+    stored = store.of_benchmarks(read.connection, asked.keys() - kept.keys())
+    return kept | _keep_large(read, [from_stored(asked[slug], stored[slug]) for slug in stored])
+
+
+def _kept(read: Read, benchmark: Benchmark) -> BoardResults | None:
+    kept: _Kept | None = read.cache.get(("board", benchmark.slug))
+    if kept and kept.board.benchmark.model_dump() != benchmark.model_dump():
+        kept = _caught_up(read, kept, benchmark)
+        if kept:
+            _put(read, kept)
+    return kept.board if kept else None
+
+
+def _keep_large(read: Read, boards: Sequence[BoardResults]) -> dict[str, BoardResults]:
+    """Keeps the large ones, and returns all by their slugs."""
+    by_slug = {board.benchmark.slug: board for board in boards}
+    large = [board for board in boards if len(board.members) > _LARGE and read.cache.capacity]
+    if large and (mark := store.end_of_log(read.connection)):
+        for board in large:
+            settings = sum({id(member.settings): len(member.settings) for member in board.members}.values())
+            size = sum(map(len, board.documents.values())) + _SETTING_BYTES * settings
+            by_id = {member.entry.id: member for member in board.members}
+            kept = _Kept(replace(board, documents={}), by_id, mark, _RESULT_BYTES + size // len(by_id))
+            _put(read, kept)
+            by_slug[board.benchmark.slug] = kept.board
+    return by_slug
+
+
+def _put(read: Read, kept: _Kept) -> None:
+    read.cache.put(("board", kept.board.benchmark.slug), kept, kept.bytes_per_result * len(kept.by_id))
 
 
 def _caught_up(read: Read, kept: _Kept, benchmark: Benchmark) -> _Kept | None:
