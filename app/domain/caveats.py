@@ -4,12 +4,13 @@ import shlex
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from heapq import nsmallest
 
 from app.domain.directions import could_go_either_way, known_direction
 from app.domain.entries import Entry
 from app.domain.errors import listing
-from app.domain.figures import figure, full_scale, readable
+from app.domain.figures import figure, full_scale, readable, scaled
 from app.domain.names import fold
 from app.domain.terms import Direction, Unit
 
@@ -80,6 +81,20 @@ def about_values(ascending: Sequence[float], unit: Unit | None) -> Iterator[Cave
             f"{figure(ascending[above_one])} and 100. "
             "Fractions and percentages may be mixed; nothing was converted.",
         )
+
+
+def about_scale_of(value: float, recorded: Sequence[float], unit: Unit | None) -> Iterator[Caveat]:
+    """A number that is not on the board looks like a percentage among fractions, or the reverse."""
+    lowest, highest = min(recorded, default=value), max(recorded, default=value)
+    if unit in (Unit.TIME, Unit.COUNT, Unit.CURRENCY):
+        return
+    if value > 1 and (unit is Unit.FRACTION or (0 < highest <= 1 and value >= _SCALE_GAP * highest)):
+        scale, guess = "fractions, at most 1", f"a percentage, give it as {figure(scaled(value, Decimal('0.01')))}"
+    elif 0 < value < 1 and max(1, _SCALE_GAP * value) < lowest <= highest <= 100:
+        scale, guess = f"all {readable(lowest)} or more", f"a fraction, give it as {figure(scaled(value, 100))}"
+    else:
+        return
+    yield Caveat("mixed_scales", f"Check the scale: the figures here are {scale}. If {figure(value)} is {guess}.")
 
 
 def top_of_range(metric: str, unit: Unit | None) -> int | None:

@@ -1,7 +1,7 @@
 """What tells the rows of one group apart, besides their methods' names. Pages, exports and the terminal share it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -77,11 +77,10 @@ def label_rows(rules: Rules, rows: Sequence[Row]) -> list[RowLabel]:
     return labels
 
 
-def shared_settings(rules: Rules, rows: Sequence[Row], wanted: Callable[[str], bool]) -> dict[str, str]:
-    """The settings that all the rows have alike, apart from notes, among the canonical keys that are `wanted`."""
+def shared_keys(rules: Rules, rows: Sequence[Row]) -> set[str]:
+    """The settings that all the rows have alike, apart from notes."""
     settings = [rules.read(row.config, row.note_settings) for row in rows]
-    same = settings[0].keys() - differing_keys(settings)
-    return shown_settings(rules, rows[0], {key for key in same if wanted(key) and rules.role(key)[0] is not Role.NOTE})
+    return {key for key in settings[0].keys() - differing_keys(settings) if rules.role(key)[0] is not Role.NOTE}
 
 
 def shown_settings(rules: Rules, row: Row, keys: Collection[str]) -> dict[str, str]:

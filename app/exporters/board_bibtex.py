@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from app.domain.addresses import Site
 from app.exporters.export import Export, Writer
 from app.exporters.latex import citation_key, text
 from app.schemas.catalog.papers import Paper
@@ -20,6 +21,15 @@ def _author(name: str) -> str:
     escaped = text(name)
     whole = re.search(r"(?:^|\s)and(?:\s|$)|,$", escaped, re.IGNORECASE) or escaped.count(",") > 1
     return f"{{{escaped}}}" if whole else escaped
+
+
+def with_link(paper: Paper, site: Site) -> Paper:
+    """A paper with its own address, or else that of its arXiv entry, its DOI or its page in this registry."""
+    arxiv, doi = (
+        paper.arxiv_id and f"https://arxiv.org/abs/{paper.arxiv_id}",
+        paper.doi and f"https://doi.org/{paper.doi}",
+    )
+    return paper.replace(url=paper.url or arxiv or doi or site.url(f"/papers/{paper.id}"))
 
 
 def paper_entry(paper: Paper) -> str:
@@ -45,7 +55,8 @@ def paper_entry(paper: Paper) -> str:
 def _write(export: Export) -> str:
     # BibTeX has no comments: an @ would start an entry even here.
     origin = f"% The papers of {export.url()} (revision {export.benchmark.revision}).".replace("@", "%40")
-    return "\n\n".join([origin, *(paper_entry(export.papers[id]) for id in sorted(export.papers))]) + "\n"
+    papers = (with_link(export.papers[id], export.site) for id in sorted(export.papers))
+    return "\n\n".join([origin, *map(paper_entry, papers)]) + "\n"
 
 
 WRITER = Writer(".bib", "bibtex", "application/x-bibtex", "The papers that a board's rows cite, as BibTeX.", _write)

@@ -1,18 +1,16 @@
 """A board as booktabs tables, to `\\input` into a paper."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.domain.figures import aligned
-from app.domain.names import spell
-from app.domain.terms import Role, Status, Unit
+from app.domain.row_labels import label_rows
+from app.domain.terms import Status, Unit
 from app.exporters.export import Export, Writer
 from app.exporters.latex import breakable, citation_key, text
-from app.exporters.wording import COMPARABILITY, DIRECTIONS, group_title, spread_words
+from app.exporters.wording import COMPARABILITY, DIRECTIONS, group_title, rank_scope, readable_spread, spread_words
 from app.schemas.boards.board import BoardGroup, BoardRow
-from app.schemas.results.result import Uncertainty
 
 # A tabular cannot break across pages, and what overflows is lost. These estimate what fits on an article's page.
 _LINES_ON_A_PAGE = 38
@@ -100,7 +98,7 @@ def _pages(export: Export, columns: _Columns, closing_lines: int) -> list[list[_
 
 
 def _heading(group: BoardGroup, columns: _Columns) -> _Block:
-    words = f"{group_title(group)}. {COMPARABILITY[group.comparability]}"
+    words = f"{group_title(group)}. {COMPARABILITY[group.comparability]} {rank_scope(group)}".strip()
     cell = _paragraph(0.95, rf"\textit{{{breakable(words)}}}")
     return _Block(f"\\midrule\n\\multicolumn{{{columns.count}}}{{l}}{{{cell}}} \\\\", _lines(words) + 1)
 
@@ -111,12 +109,12 @@ def _rows(export: Export, group: BoardGroup, columns: _Columns) -> Iterator[_Blo
     for row, value, name in zip(group.results, figures, _names(export, group), strict=True):
         remarks = ["derived"] * (metric in row.derived) + [row.status.value] * (row.status is not Status.ACTIVE)
         method, shown = breakable(name), f"$-${value[1:]}" if value.startswith("-") else value
-        if row.rank == 1:
+        if row.rank_in_group == 1:
             method, shown = rf"\textbf{{{method}}}", rf"\textbf{{{shown}}}"
         method += (f" ({', '.join(remarks)})" if remarks else "") + _cite(row)
-        spread = spread_words(_rounded(row, metric)).removesuffix(_UNKNOWN_KIND)
+        spread = readable_spread(row.uncertainty.get(metric)).removesuffix(_UNKNOWN_KIND)
         cells = [
-            str(row.rank or "--"),
+            str(row.rank_in_group or "--"),
             _paragraph(columns.method, method) if _lines(name, columns.method * 0.8) > 1 else method,
             shown,
             _paragraph(columns.spread, text(spread)) if _lines(spread, columns.spread or 1) > 1 else text(spread),
@@ -125,27 +123,13 @@ def _rows(export: Export, group: BoardGroup, columns: _Columns) -> Iterator[_Blo
         yield _Block(" & ".join(cells[: columns.count]) + r" \\", height)
 
 
-def _rounded(row: BoardRow, metric: str) -> Uncertainty | None:
-    if (spread := row.uncertainty.get(metric)) is None:
-        return None
-    sizes = spread.model_dump(include={"stderr", "run_sd", "low", "high", "plus_minus"})
-    return spread.model_copy(update={kind: float(aligned([size])[0]) for kind, size in sizes.items()})
-
-
 def _names(export: Export, group: BoardGroup) -> list[str]:
-    """Each row's method, with the settings that tell it from other rows of the same method."""
-    rules = export.benchmark.rules
-    keys = [s.key for s in export.board.settings if s.role is not Role.NOTE and s.key not in export.board.grouped_by]
-    shown = {row.id: {key: spell(rules.shown(rules.key(key), row.config)) for key in keys} for row in group.results}
-    seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for row in group.results:
-        for key, value in shown[row.id].items():
-            seen[row.method_slug, key].add(value)
-    names = []
-    for row in group.results:
-        telling = [f"{k}: {v}" for k, v in shown[row.id].items() if v and len(seen[row.method_slug, k]) > 1]
-        names.append(f"{row.method} ({'; '.join(telling)})" if telling else row.method)
-    return names
+    """Each row's method, with what tells it from the other rows."""
+    labels = label_rows(export.benchmark.rules, group.results)
+    return [
+        f"{row.method} ({label})" if str(label) else row.method
+        for row, label in zip(group.results, labels, strict=True)
+    ]
 
 
 def _cite(row: BoardRow) -> str:

@@ -8,7 +8,7 @@ from app.domain.terms import Status
 from app.exporters import markdown
 from app.exporters.export import Export, Writer
 from app.exporters.markdown import code, link, table, text
-from app.exporters.wording import COMPARABILITY, DIRECTIONS, NOT_RECORDED, group_title, spread_words
+from app.exporters.wording import COMPARABILITY, DIRECTIONS, NOT_RECORDED, group_title, sources_words, spread_words
 from app.schemas.boards.board import BoardRow
 
 _FURTHER = {"provenance", "evaluator", "source_url", "date", "locator", "notes"}
@@ -69,7 +69,7 @@ def _results(export: Export) -> Iterator[str]:
                 [
                     str(number),
                     text(group_title(g)),
-                    str(g.size),
+                    f"{g.size} of {g.full_size}" if g.is_filtered else str(g.size),
                     f"{text(g.comparability)}: {COMPARABILITY[g.comparability]}",
                 ]
                 for number, g in enumerate(groups, start=1)
@@ -95,13 +95,15 @@ def _results(export: Export) -> Iterator[str]:
 
 
 def _rank(row: BoardRow) -> str:
-    return str(row.rank or ("Unranked" if row.status is Status.ACTIVE else "Superseded"))
+    return str(row.rank_in_group or ("Unranked" if row.status is Status.ACTIVE else "Superseded"))
 
 
 def _section(export: Export, row: BoardRow) -> Iterator[str]:
     metric = export.board.metric.name
     yield f"### {text(row.method)}"
     yield f"{text(metric)}: {figure(row.value)}. Result ID: {text(row.id)}."
+    if len(row.sources) > 1:
+        yield f"This figure is reported by: {text(sources_words(row))}."
     if metric in row.derived:
         yield "This value is derived from other metrics, not reported."
     if spread := spread_words(row.uncertainty.get(metric)):

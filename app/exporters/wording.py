@@ -3,7 +3,7 @@
 from app.domain.figures import figure, readable
 from app.domain.names import spell
 from app.domain.terms import Comparability, Direction
-from app.schemas.boards.board import BoardRow, GroupSummary
+from app.schemas.boards.board import BoardGroup, BoardRow, GroupSummary
 from app.schemas.results.result import Uncertainty
 
 NOT_RECORDED = "Not recorded"
@@ -29,6 +29,11 @@ def group_title(group: GroupSummary) -> str:
     if group.split_by_source:
         parts.append(f"source: {group.source or 'unknown'}")
     return "; ".join(parts) or "All results"
+
+
+def rank_scope(group: BoardGroup) -> str:
+    """Says that the ranks count results that the filters leave out; empty where they leave out none."""
+    return f"Ranks are among all {group.full_size:,} results of the group." if group.is_filtered else ""
 
 
 def sources_words(row: BoardRow) -> str:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
 from app.domain.figures import aligned, decimals
 from app.domain.names import spell
+from app.domain.row_labels import RowLabel, source_of
 from app.domain.settings import Rules
 from app.domain.terms import Comparability
 from app.domain.uncertainty import Interval, Spread, SpreadKind, interval_95
-from app.schemas.boards.board import Board, BoardGroup, BoardRow, GroupSummary
+from app.exporters.board_labels import describe_rows
+from app.schemas.boards.board import Board, BoardGroup, BoardRow, GroupSummary, RankRange
 from app.web.charts.axes import Axis, linear
 
 
@@ -35,14 +38,26 @@ class Line:
     row: BoardRow
     figure: Figure
     interval: Interval | None
-    # What the card's heading does not already say, with the settings that would split groups first.
-    settings: list[Fact]
+    label: RowLabel
+    # The ranks that it could have, where that is more than one.
+    ranks: RankRange | None
+    # Whether a paired test cannot tell it from the group's leader.
+    with_leader: bool
+
+    @property
+    def settings(self) -> list[Fact]:
+        return list(starmap(Fact, self.label.settings.items()))
+
+    @property
+    def sources(self) -> list[str | None]:
+        """Each source of its figure once."""
+        return list(dict.fromkeys(quote.source for quote in self.row.sources)) or [source_of(self.row)]
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
     group: BoardGroup
-    # What tells this group from the others in view, and what it shares with them.
+    # What tells this group from the others in view, and what it shares with them or its rows share.
     own: list[Fact]
     common: list[Fact]
     bars: SpreadKind | None
@@ -50,12 +65,16 @@ class Card:
 
     @property
     def open_ranks(self) -> bool:
-        return any((ranks := line.row.rank_range) and ranks.best != ranks.worst for line in self.lines)
+        return any(line.ranks for line in self.lines)
+
+    @property
+    def paired(self) -> bool:
+        return any(line.row.paired_rank_range for line in self.lines)
 
     @property
     def one_source(self) -> bool:
         """Whether a source can be named once for the card instead of on each line."""
-        sources = {line.row.evaluator or line.row.paper_id or line.row.source_url for line in self.lines}
+        sources = {source for line in self.lines for source in line.sources}
         return len(sources) == 1 and (
             len(self.lines) == self.group.size or self.group.comparability is Comparability.SAME_SOURCE
         )
@@ -108,14 +127,17 @@ def _card(group: BoardGroup, own: list[Fact], metric: str, rules: Rules) -> Card
         spread = row.uncertainty.get(metric)
         return interval_95(row.value, Spread(**dict(spread)), kind) if spread and kind else None
 
-    def settings(row: BoardRow) -> list[Fact]:
-        rest = [Fact(k, spell(v)) for k, v in row.config.items() if spell(v).strip() and rules.key(k) not in stated]
-        return sorted(rest, key=lambda fact: not rules.role(rules.key(fact.key))[0].splits)
+    def line(row: BoardRow, figure: Figure, label: RowLabel) -> Line:
+        # Ranges are among the results that pass the filters, so they do not go with a rank among all.
+        ranks = None if group.is_filtered else row.paired_rank_range or row.rank_range
+        is_open = ranks is not None and ranks.best != ranks.worst
+        return Line(row, figure, interval(row, bars), label, ranks if is_open else None, with_leader=False)
 
-    stated = set(map(rules.key, group.conditions))
     # One kind to a card, since bars of different kinds cannot be read against each other.
     carried = (kind for kind in SpreadKind if any(interval(row, kind) for row in group.results))
     bars = group.uncertainty_kind or next(carried, None)
-    figures = zip(group.results, column([row.value for row in group.results]), strict=True)
-    lines = [Line(row, figure, interval(row, bars), settings(row)) for row, figure in figures]
-    return Card(group, own, [fact for fact in facts_of(group) if fact not in own], bars, lines)
+    shared, labels = describe_rows(rules, group)
+    lines = list(map(line, group.results, column([row.value for row in group.results]), labels))
+    told = set(own)
+    common = [*(fact for fact in facts_of(group) if fact not in told), *starmap(Fact, shared.items())]
+    return Card(group, own, common, bars, lines)

@@ -1,8 +1,11 @@
 """The board as a page."""
 
+import csv
+import io
+
 import pytest
 
-from tests.client import INSTRUCTION, REWARD, SCORE, ok
+from tests.client import INSTRUCTION, REWARD, SCORE, body, ok
 from tests.web.reading import BROWSER, visit
 
 BOARD = f"/sota/{INSTRUCTION}"
@@ -115,3 +118,102 @@ def test_extreme_values_and_dates_are_drawn_inside_the_chart(api, values):
     ]
     assert len(marks) == 6
     assert all(0 <= mark <= 100 for mark in marks)
+
+
+def test_a_filter_never_makes_a_loser_first(demo):
+    page = visit(demo, BOARD, method="Scalarized RL")
+    assert [card[0][0] for card in page.standings()] == ["2 of 2"] * 4
+    assert not page.all(".first")
+    latex = demo.get(page.href("LaTeX")).text
+    assert (latex.count("\n2 & Scalarized RL"), latex.count("textbf")) == (4, 0)
+    assert demo.get(page.href("SVG chart")).text.count(">2</text>") == 4
+    rows = csv.DictReader(io.StringIO(demo.get(page.href("CSV")).text))
+    assert {(row["rank"], row["rank_in_group"]) for row in rows} == {("1", "2")}
+
+
+def test_rows_say_what_tells_them_apart_and_leave_out_notes(api):
+    api.benchmark()
+    for step in (1000, 2000):
+        api.result("A", step / 100, {"checkpoint": step, "architecture": "dense", "run id": f"run-of-{step}-steps"})
+    page = visit(api, "/sota/bench")
+    assert page.all("tbody")[0].texts(".fact") == ["checkpoint: 2000", "checkpoint: 1000"]
+    assert "architecture: dense" in page.all(".card")[-1].all("header")[0].text
+    assert "run-of" not in page.response.text
+    assert page.href("Curve over checkpoint") == "/sota/bench/curve?x=checkpoint"
+    assert "A (checkpoint: 1000)" in api.get("/sota/bench.tex").text
+
+
+def test_a_figure_that_several_sources_quote_is_listed_once_unless_asked(api):
+    api.benchmark()
+    for evaluator in "XY":
+        api.result("A", 60, evaluator=evaluator)
+    api.result("B", 50, evaluator="X")
+    page = visit(api, "/sota/bench")
+    assert page.standings() == [[("1", "A", "60"), ("2", "B", "50")]]
+    assert "Reported by X, Y" in page.text
+    assert (page.href("LaTeX"), page.href("CSV")) == ("/sota/bench.tex?distinct=true", "/sota/bench.csv")
+    assert page.submit("Apply", {"distinct": "false"}).standings()[0][2] == ("3", "B", "50")
+
+
+def test_ticks_are_kept_between_pages(api):
+    api.benchmark()
+    first, second = api.result("A", 60), api.result("B", 50)
+    later = visit(api, "/sota/bench", page_size=1).submit("Next", {"id": [first]})
+    assert later.standings() == [[("2", "B", "50")]]
+    assert [box["value"] for box in later.all("input") if "checked" in box.attributes] == [first]
+    assert "id=" not in later.href("CSV")
+    assert later.submit("Compare", {"id": [first, second]}).address.startswith(f"/compare?a={first}&b={second}")
+
+
+def test_an_opened_group_is_followed_through_a_regrouping(demo):
+    opened = visit(demo, f"/sota/{REWARD}", top=1).follow("open this group")
+    joined = opened.submit("Apply", {"ignore": "Pipeline Category"})
+    assert len(joined.standings()) == 1
+    assert {row[1:] for row in opened.standings()[0]} < {row[1:] for row in joined.standings()[0]}
+    assert len(joined.follow("Remove: Ignoring").standings()) == 4
+
+
+def test_every_method_is_suggested_and_part_of_a_name_finds_it(api):
+    api.benchmark()
+    results = [body(name) for name in ("Llama 3.1 (405B)", "GPT-4o", *(f"M{n}" for n in range(250)))]
+    ok(api.post("/results/batch", json={"results": results}))
+    page = visit(api, "/sota/bench", page_size=1)
+    assert len(page.all("datalist")[0].all("option")) == 252
+    for part, name in (("llama 405b", "Llama 3.1 (405B)"), ("gpt4", "GPT-4o"), ("m24", "M24")):
+        found = page.submit("Apply", {"method": part, "page_size": "100"})
+        assert [row[1] for row in found.standings()[0]] == [name]
+
+
+def test_the_trade_off_opens_against_a_cost_and_not_a_count(api):
+    api.benchmark(metrics=[SCORE, {"name": "test_cases", "unit": "COUNT"}, {"name": "total_cost"}])
+    for method, score in (("A", 1), ("B", 2)):
+        api.result(method, values={"Score": score, "test_cases": 225, "total_cost": score})
+    api.result("C", values={"Score": 3, "test_cases": 225})
+    assert "Score against total_cost" in visit(api, "/sota/bench/frontier").text
+
+
+def test_a_later_page_links_to_the_charts_and_does_not_draw_them(api):
+    api.benchmark()
+    for year in (2020, 2021):
+        api.result(f"M{year}", year / 100, date=str(year))
+    later = visit(api, "/sota/bench", page_size=1, page=2)
+    assert not later.all(".scatter")
+    assert later.follow("Progress").all(".plain")[0].texts("a") == ["M2020", "M2021"]
+
+
+def test_place_my_number_fills_in_the_only_value_and_says_what_it_doubts_or_cuts(api):
+    api.benchmark(metrics=[{"name": "acc", "unit": "FRACTION"}, SECONDS])
+    for n in range(7):
+        api.result(f"M{n}", values={"acc": n / 10}, config={"prompt": "Answer\nbriefly"})
+    placed = visit(api, "/sota/bench/place").submit("Place it", {"value": "85"})
+    assert "It would rank 1 of 8" in placed.text
+    assert "If 85 is a percentage, give it as 0.85" in placed.texts(".alert")[0]
+    assert "value=" not in placed.href("Seconds")
+    elsewhere = placed.submit("Place it", {"value": "0.5", "setting:prompt": "Other"})
+    assert ("The first 5 of 7" in elsewhere.text, elsewhere.all(".alert")) == (True, [])
+
+
+def test_a_paper_without_a_title_is_cited_with_a_link(api):
+    api.benchmark()
+    api.result(paper_id="untitled")
+    assert "url = {http://testserver/papers/untitled}" in api.get("/sota/bench.bib").text

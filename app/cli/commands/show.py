@@ -1,75 +1,78 @@
 """`likewise show`."""
 
-from typing import TYPE_CHECKING, Annotated
-from urllib.parse import quote
+from typing import Annotated, Any
 
 import typer
 
-from app.cli.flags import from_flags
+from app.cli.board_text import board_lines
+from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
-from app.cli.remote import Server, ask
-from app.cli.terminal import printable, say
-
-if TYPE_CHECKING:
-    from app.schemas.boards.board import Board
+from app.cli.remote import Server, ask, ask_text, slug_on
+from app.cli.terminal import say
+from app.domain.addresses import Site
+from app.domain.errors import Invalid
+from app.schemas.boards.board import Board, BoardQuery
+from app.schemas.catalog.benchmarks import Benchmark
 
 _PAGE_SIZE = 1000
+_FORMATS = ("json", "md", "csv", "tex", "bib", "jsonl", "svg")
 
 
+@with_flags(BoardQuery)
 def command(
-    slug: Annotated[str, typer.Argument(help="The benchmark's slug.")],
-    metric: Annotated[str | None, typer.Option(help="By default, its primary metric.")] = None,
-    where: Annotated[
-        list[str] | None, typer.Option(metavar="KEY:VALUE", help="Only results with this setting.")
-    ] = None,
-    ignore: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Do not split on this setting.")] = None,
-    top: Annotated[int | None, typer.Option(help="The first N results of each group.")] = None,
-    page: Annotated[int | None, typer.Option(help=f"Pages hold {_PAGE_SIZE:,} results.")] = None,
+    benchmark: Annotated[str, typer.Argument(help="The benchmark's name or slug.")],
+    format: Annotated[str | None, typer.Option(help=f"Print it as {', '.join(_FORMATS)}.")] = None,
+    json: Json = False,
+    page: Annotated[int | None, typer.Option(help="Which page to print.")] = None,
+    page_size: Annotated[int | None, typer.Option(help=f"By default {_PAGE_SIZE:,} results.")] = None,
     server: Server = None,
+    **flags: Any,
 ) -> None:
     """Print a board."""
-    from app.schemas.boards.board import Board, BoardQuery
-
-    query = from_flags(BoardQuery, metric=metric, where=where, ignore=ignore, top=top, page=page, page_size=_PAGE_SIZE)
-    if server:
-        board = ask(server, "GET", f"/sota/{quote(slug, safe='')}", Board, params=query.parameters())
+    if format not in (None, *_FORMATS):
+        raise Invalid.at("--format", message=f"must be one of {', '.join(_FORMATS)}")
+    if json and format not in (None, "json"):
+        raise Invalid.at("--json", message=f"cannot go with --format {format}")
+    # Without paging, the formats that have no pages hold the whole board.
+    paged = page is not None or page_size is not None or json or format in (None, "json", "md", "svg")
+    default_size = _PAGE_SIZE if paged else None
+    query = from_flags(BoardQuery, **flags, page=page, page_size=default_size if page_size is None else page_size)
+    if json or format:
+        print(_document(benchmark, query, format or "json", server, paged=paged).rstrip("\n"))
     else:
-        from app.services import benchmarks
-        from app.services.boards import board_reading
-
-        with local_registry() as registry, registry.reading() as read:
-            board = board_reading.get_board(read, benchmarks.named_in(read, slug).slug, query)
-    _print(board)
+        for line in board_lines(*_board(benchmark, query, server)):
+            say(line)
 
 
-def _print(board: "Board") -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
+def _board(name: str, query: BoardQuery, server: str | None) -> tuple[Benchmark, Board]:
+    if server:
+        slug = slug_on(server, "benchmark", name)
+        board = ask(server, "GET", f"/sota/{slug}", Board, params=query.parameters())
+        return ask(server, "GET", f"/benchmarks/{slug}", Benchmark), board
+    from app.services import benchmarks
+    from app.services.boards import board_reading
 
-    from app.domain.figures import aligned
-    from app.exporters.wording import COMPARABILITY, DIRECTIONS, group_title, spread_words
+    with local_registry() as registry, registry.reading() as read:
+        benchmark = benchmarks.named(read, name)
+        return benchmark, board_reading.get_board(read, benchmark.slug, query)
 
-    console, metric = Console(markup=False, highlight=False, emoji=False), board.metric
-    say(board.benchmark.title)
-    say(f"{metric.name} ({metric.unit or 'unit unknown'}). {DIRECTIONS[metric.direction]}.")
-    for group in board.groups:
-        say(f"\n{group_title(group)}\n{group.comparability}: {COMPARABILITY[group.comparability]}")
-        table = Table(
-            Column(justify="right"),
-            Column(overflow="fold"),
-            Column(justify="right", no_wrap=True),
-            "",
-            box=None,
-            show_header=False,
-        )
-        for row, value in zip(group.results, aligned([row.value for row in group.results]), strict=True):
-            remark = "derived" if metric.name in row.derived else spread_words(row.uncertainty.get(metric.name))
-            table.add_row(str(row.rank or "-"), printable(row.method), value, remark)
-        console.print(table)
-    say("")
-    if board.without_metric:
-        say(f"Results without a value for this metric: {board.without_metric}.")
-    for notice in (*board.caveats, *board.hints):
-        say(notice.message)
-    if board.page.pages > 1:
-        say(f"Page {board.page.number} of {board.page.pages}. --page shows another.")
+
+def _document(name: str, query: BoardQuery, format: str, server: str | None, *, paged: bool) -> str:
+    if server:
+        parameters = query.parameters(page=query.page) if paged else query.parameters()
+        return ask_text(server, "GET", f"/sota/{slug_on(server, 'benchmark', name)}.{format}", params=parameters)
+    if format == "json":
+        return _board(name, query, None)[1].model_dump_json()
+    from app.exporters.formats import WRITERS
+    from app.services import benchmarks
+    from app.services.boards.exports import export_of
+
+    with local_registry() as registry, registry.reading() as read:
+        site = Site((registry.config.public_url or "").rstrip("/"))
+        export = export_of(read, benchmarks.named(read, name).slug, query, site, paged=paged)
+    if format == "svg":
+        from app.web.charts.dots import dots_file
+        from app.web.rendering import render_file
+
+        return render_file("charts/dots.svg", **dots_file(export))
+    return next(writer for writer in WRITERS if writer.suffix == f".{format}").write(export)

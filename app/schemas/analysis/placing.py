@@ -45,7 +45,7 @@ class NearGroup(GroupSummary):
     differences: list[Mismatch]
     """Empty where only the source parts it from the number."""
     baselines: list[Rival]
-    """Its first results: the ones to rerun under the number's settings."""
+    """Its first five results: the ones to rerun under the number's settings."""
 
 
 class Place(AboutMetric):
@@ -61,5 +61,7 @@ class Place(AboutMetric):
     behind: Rival | None
     """The nearest result that is no better."""
     nearest: list[NearGroup]
-    """Other groups, by how few settings differ."""
+    """Up to five other groups, by how few settings differ."""
+    other_groups: int
+    """How many there are in all."""
     explanation: str

@@ -69,12 +69,6 @@ class Selection(Input):
             raise ValueError("view=flat makes one group, so it cannot go with group_by or by_source")
         return self
 
-    @property
-    def filtered(self) -> bool:
-        """Whether it may leave out some of a group's results."""
-        by_name = self.method or self.method_contains or self.paper or self.evaluator
-        return bool(self.where or by_name or self.provenance or self.date_from or self.date_to)
-
     def parameters(self, **changes: Any) -> dict[str, Any]:
         """The query parameters that ask for this again, with some changed."""
         return self.model_dump(mode="json", exclude_defaults=True) | changes
@@ -139,6 +133,10 @@ class BoardGroup(GroupSummary):
     full_size: int | None = None
     """Its size without the filters, which `rank_in_group` is out of."""
     results: list[BoardRow]
+
+    @property
+    def is_filtered(self) -> bool:
+        return self.size < (self.full_size or 0)
 
 
 class BoardMetric(Metric):

@@ -11,18 +11,22 @@ from app.schemas.base import Notice
 from app.schemas.catalog.metrics import Metric
 from app.services import benchmarks
 from app.services.boards import grouping, notices
-from app.services.boards.grouping import GroupedBoard
+from app.services.boards.grouping import BoardResults, GroupedBoard
 from app.services.registry import Read
 
 
 def frontier(read: Read, slug: str, query: FrontierQuery) -> Frontier:
-    benchmark = benchmarks.get(read, slug)
+    return fronts_of(read, grouping.load(read, benchmarks.get(read, slug)), query)
+
+
+def fronts_of(read: Read, board: BoardResults, query: FrontierQuery) -> Frontier:
+    benchmark = board.benchmark
     against = benchmark.metric(query.against)
     if against is benchmark.metric(query.metric):
         raise Invalid.at("query", "against", message=f"must be another metric than '{against.name}'")
     if query.prefer:
         against = against.replace(direction=Direction(query.prefer), direction_assumed=False)
-    grouped = grouping.group_results(read, grouping.load(read, benchmark), query, also=against)
+    grouped = grouping.group_results(read, board, query, also=against)
     groups = [_front(grouped, group, against) for group in grouped.groups[query.offset :][: query.page_size]]
     answer = Frontier(
         **notices.about(grouped, query),

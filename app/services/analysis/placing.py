@@ -1,7 +1,8 @@
-"""Where a number would stand: the board is laid out as if it were on it, and nothing is stored."""
+"""Where a number would stand: the board is grouped as if it were on it, and nothing is stored."""
 
 from collections.abc import Sequence
 
+from app.domain.caveats import about_scale_of
 from app.domain.entries import Entry
 from app.domain.errors import Invalid, listing
 from app.domain.figures import figure
@@ -45,9 +46,14 @@ def place(read: Read, slug: str, query: PlaceQuery) -> Place:
         ahead=None,
         behind=None,
         nearest=nearest,
+        other_groups=len(others),
         explanation=_why_alone(grouped, mine, nearest),
     )
-    return _joined(alone, grouped, own, mine) if own else alone
+    answer = _joined(alone, grouped, own, mine) if own else alone
+    recorded = [entry.values[metric.name] for entry, _ in (own or grouped).members]
+    if doubts := notices.notices(about_scale_of(query.value, recorded, metric.unit)):
+        return answer.replace(explanation=f"{answer.explanation} {doubts[0].message}", caveats=doubts + answer.caveats)
+    return answer
 
 
 def _with_mine(board: BoardResults, entry: Entry) -> tuple[BoardResults, Member]:
@@ -105,5 +111,5 @@ def _joined(answer: Place, grouped: GroupedBoard, group: Group, mine: Member) ->
     return answer.replace(
         ahead=rivals[0] if position else None,
         behind=rivals[-1] if position < len(group.members) else None,
-        explanation=f"It would rank {place} of {len(ranked)} among the results recorded under these settings.",
+        explanation=f"It would rank {place:,} of {len(ranked):,} among the results recorded under these settings.",
     )

@@ -73,6 +73,11 @@ def page_json(read: Read, grouped: GroupedBoard, query: BoardQuery, paging: Pagi
     return msgspec.json.encode(_heading(grouped, query).model_dump() | {"groups": groups, "page": page.model_dump()})
 
 
+def has_quotes(grouped: GroupedBoard) -> bool:
+    """Whether `distinct` would list fewer rows."""
+    return any(count_rows(grouped, group, distinct=True) < len(group.members) for group in grouped.groups)
+
+
 def _row_counts(grouped: GroupedBoard, query: BoardQuery) -> list[int]:
     """How many rows each group lists."""
     counts = [count_rows(grouped, group, distinct=query.distinct) for group in grouped.groups]

@@ -11,8 +11,10 @@ from app.storage import papers as paper_store
 
 def export_board(read: Read, slug: str, query: BoardQuery, writer: Writer, site: Site, *, paged: bool) -> str:
     """A file has no link to a next page, so it holds the whole board unless a page was asked for."""
-    board = (board_reading.get_board if paged or writer.paged else board_reading.whole_board)(read, slug, query)
+    return writer.write(export_of(read, slug, query, site, paged=paged or writer.paged))
+
+
+def export_of(read: Read, slug: str, query: BoardQuery, site: Site, *, paged: bool) -> Export:
+    board = (board_reading.get_board if paged else board_reading.whole_board)(read, slug, query)
     cited = {id for group in board.groups for row in group.results for id in (row.paper_id, row.origin_paper_id) if id}
-    return writer.write(
-        Export(board, benchmarks.get(read, slug), paper_store.get_many(read.connection, cited), query, site)
-    )
+    return Export(board, benchmarks.get(read, slug), paper_store.get_many(read.connection, cited), query, site)

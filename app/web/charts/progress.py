@@ -4,13 +4,14 @@ import datetime
 from collections.abc import Sequence
 
 from app.domain.dates import first_day, last_day
+from app.domain.figures import readable
 from app.domain.groups import Group
 from app.domain.terms import Status
 from app.services.boards.grouping import GroupedBoard
 from app.web.cards import telling_facts, title_of
 from app.web.charts.axes import calendar, fitting
 from app.web.charts.scatter import MOST_SERIES, Point, Scatter, Series
-from app.web.words import axis_title, short
+from app.web.words import axis_title
 
 
 def progress(grouped: GroupedBoard) -> Scatter | None:
@@ -41,7 +42,7 @@ def progress(grouped: GroupedBoard) -> Scatter | None:
 def _points(group: Group, grouped: GroupedBoard) -> list[Point]:
     name, sign = grouped.metric.name, grouped.metric.direction.sign
     points = [
-        Point(entry.id, entry.method, _middle(entry.date), entry.values[name], entry.date, short(entry.values[name]))
+        Point(entry.id, entry.method, _middle(entry.date), entry.values[name], entry.date, readable(entry.values[name]))
         for entry, _ in group.members
         if entry.date and entry.status is Status.ACTIVE
     ]

@@ -28,20 +28,20 @@ class OpenFrontier(FrontierQuery):
 async def fronts(page: Render, db: Db, slug: str, query: Annotated[OpenFrontier, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         benchmark = benchmarks.get(read, slug)
-        metric = benchmark.metric(query.metric)
+        board, metric = grouping.load(read, benchmark), benchmark.metric(query.metric)
         against = benchmark.metric(query.against) if query.against else metric
         if against is metric:
-            against = partner(grouping.group_results(read, grouping.load(read, benchmark), query)) or metric
+            against = partner(grouping.group_results(read, board, query)) or metric
         asked = query.model_copy(update={"against": against.name})
-        found = None if against is metric else frontier.frontier(read, slug, asked)
+        found = None if against is metric else frontier.fronts_of(read, board, asked)
         return {"benchmark": benchmark, "metric": metric, "found": found, "chart": found and trade_off(found)}
 
-    return await page("frontier.html", **await db.read(gather))
+    return await page("frontier.html", **await db.read_costly(gather))
 
 
 @router.get("/sota/{slug}/frontier.svg")
 async def front_plot(page: Render, db: Db, site: Here, slug: str, query: Annotated[FrontierQuery, Query()]) -> Response:
-    found = await db.read(frontier.frontier, slug, query)
+    found = await db.read_costly(frontier.frontier, slug, query)
     if (chart := trade_off(found)) is None:
         raise NotFound("No result has a value for both metrics.", code="nothing_to_plot")
     address = site.url(f"/sota/{slug}/frontier", query.parameters())

@@ -39,11 +39,15 @@ async def place(page: Render, db: Db, slug: str, query: Annotated[OpenPlace, Que
         benchmark = benchmarks.get(read, slug)
         board, rules = grouping.load(read, benchmark), benchmark.rules
         given = [pair.partition(":") for pair in query.setting]
+        choices, is_blank = page_choices.choices_of(board), not given and query.value is None
+        splitting = set(map(board.label, board.default.keys))
         context = {
             "benchmark": benchmark,
             "metric": benchmark.metric(query.metric),
-            "choices": page_choices.choices_of(board),
-            "settings": {board.label(key): "" for key in board.default.keys}
+            "choices": choices,
+            "settings": {
+                key: choices.usual.get(key, "") if is_blank else "" for key in choices.settings if key in splitting
+            }
             | {board.labels.get(rules.key(key), key): value for key, _, value in given},
             "found": None,
         }
