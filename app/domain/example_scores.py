@@ -1,9 +1,11 @@
 """The scores that one result has for each example, and whether they add up to its figure."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, repeat
 from math import fsum, nan
+from operator import lt
 
 from app.domain.figures import decimals
 
@@ -23,6 +25,10 @@ class ExampleScores:
     # A hash of each question, and each response's repeat counted from 1. Either is empty where a file has none.
     question_hashes: Sequence[str] = ()
     repeats: Sequence[int] = ()
+
+    def responses(self) -> Iterator[tuple[str, int, str, float]]:
+        """The id, repeat, question hash and score of each entry."""
+        return zip(self.ids, self.repeats or repeat(1), self.question_hashes or repeat(""), self.scores, strict=False)
 
     def averaged(self) -> "ExampleScores":
         """One entry for each example: the mean of its repeats."""
@@ -45,6 +51,20 @@ class ExampleScores:
 
     def divided(self, divisor: float) -> "ExampleScores":
         return self if divisor == 1 else replace(self, scores=array("d", [score / divisor for score in self.scores]))
+
+
+def aligned(metrics: Sequence[ExampleScores]) -> list[ExampleScores]:
+    """Several metrics' scores over one list of responses, in the order of their ids and then of their repeats."""
+    first = metrics[0]
+    one_list = all((m.ids, m.question_hashes) == (first.ids, first.question_hashes) and not m.repeats for m in metrics)
+    if one_list and all(map(lt, first.ids, islice(first.ids, 1, None))):
+        return list(metrics)
+    by_slot = [{(id, number): score for id, number, _, score in metric.responses()} for metric in metrics]
+    slots = sorted(set().union(*by_slot))
+    ids, numbers = [id for id, _ in slots], [number for _, number in slots]
+    known = {id: hash for metric in metrics for id, _, hash, _ in metric.responses() if hash}
+    hashes, repeats = [known.get(id, "") for id in ids] if known else (), numbers if max(numbers) > 1 else ()
+    return [ExampleScores(ids, array("d", [own.get(slot, nan) for slot in slots]), hashes, repeats) for own in by_slot]
 
 
 def adds_up(mean: float, figure: float) -> bool:

@@ -64,6 +64,11 @@ class Pairing:
     def lower(self) -> int:
         return int(np.count_nonzero(self.b - self.a > ROUNDING))
 
+    def differing(self) -> list[tuple[int, float, float]]:
+        """The place and the two scores of each example on which they differ."""
+        differs = np.abs(self.a - self.b) > ROUNDING
+        return list(zip(*(column[differs].tolist() for column in (self.places, self.a, self.b)), strict=True))
+
     def exact_p(self) -> float | None:
         """The sign test on the examples where the two differ. None unless every shared score is 0 or 1."""
         if not self.examples or not (is_binary(self.a).all() and is_binary(self.b).all()):

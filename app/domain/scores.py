@@ -1,14 +1,9 @@
-"""From the scores of responses to the figures of a run, all on the 0 to 1 scale. Only means are clipped."""
+"""From the scores of responses to the figures of a run. Nothing here is clipped; `clipped` does that to a mean."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum, sqrt
 from typing import NamedTuple
-
-from app.domain.student import critical_95, two_sided_p
-
-# Scores closer than this differ only by floating-point rounding.
-_ROUNDING = 1e-12
 
 
 class Scored(NamedTuple):
@@ -25,18 +20,6 @@ class Estimate:
     examples: int
 
 
-@dataclass(frozen=True, slots=True)
-class Paired:
-    """The mean of a - b over the examples that both have, with its 95% interval."""
-
-    examples: int
-    delta: float
-    stderr: float
-    low: float
-    high: float
-    p: float
-
-
 def mean(values: Sequence[float]) -> float:
     return fsum(values) / len(values)
 
@@ -48,13 +31,16 @@ def deviation(values: Sequence[float]) -> float | None:
     if min(values) == max(values):
         return 0.0
     centre = mean(values)
-    return sqrt(fsum((value - centre) ** 2 for value in values) / (len(values) - 1))
+    return sqrt(fsum([(value - centre) ** 2 for value in values]) / (len(values) - 1))
 
 
 def estimate(scores: Sequence[Scored]) -> Estimate:
-    """Repeats of an example are not independent, so they are averaged before the standard error is taken."""
-    means = [mean(values) for values in _by_example(scores).values()]
-    return Estimate(_clipped(mean([score.value for score in scores])), _standard_error(means), len(means))
+    """The mean over examples. Each example's repeats are averaged first, so it weighs the same however many it has."""
+    return estimate_from_means([mean(values) for values in _by_example(scores).values()])
+
+
+def estimate_from_means(means: Sequence[float]) -> Estimate:
+    return Estimate(mean(means), _standard_error(means), len(means))
 
 
 def repeat_means(scores: Iterable[Scored], examples: int) -> dict[int, float]:
@@ -62,7 +48,7 @@ def repeat_means(scores: Iterable[Scored], examples: int) -> dict[int, float]:
     repeats: dict[int, list[float]] = {}
     for score in scores:
         repeats.setdefault(score.repeat, []).append(score.value)
-    return {repeat: _clipped(mean(values)) for repeat, values in sorted(repeats.items()) if len(values) == examples}
+    return {repeat: mean(values) for repeat, values in sorted(repeats.items()) if len(values) == examples}
 
 
 def worst_at_k(scores: Iterable[Scored], repeats: int) -> dict[int, float]:
@@ -70,24 +56,7 @@ def worst_at_k(scores: Iterable[Scored], repeats: int) -> dict[int, float]:
     ordered = [sorted(values) for values in _by_example(scores).values() if len(values) == repeats]
     # The mean of the examples' lowest scores, of their second lowest, and so on.
     places = [mean(place) for place in zip(*ordered, strict=True)]
-    return {k: _clipped(_expected_lowest(places, k)) for k in range(1, len(places) + 1)}
-
-
-def paired(a: Iterable[Scored], b: Iterable[Scored]) -> Paired | None:
-    """Student's paired test on the examples' means (Miller, arXiv 2411.00640). It needs two shared examples."""
-    others = _by_example(b)
-    differences = [mean(own) - mean(others[example]) for example, own in _by_example(a).items() if example in others]
-    if (stderr := _standard_error(differences)) is None:
-        return None
-    delta, freedom = mean(differences), len(differences) - 1
-    reach = critical_95(freedom) * stderr
-    if stderr > _ROUNDING:
-        p = two_sided_p(delta / stderr, freedom)
-    else:
-        # Equal differences leave t undefined, so this is the sign test.
-        stderr = reach = 0.0
-        p = 0.5**freedom if abs(delta) > _ROUNDING else 1.0
-    return Paired(len(differences), delta, stderr, delta - reach, delta + reach, p)
+    return {k: _expected_lowest(places, k) for k in range(1, len(places) + 1)}
 
 
 def _by_example(scores: Iterable[Scored]) -> dict[str, list[float]]:
@@ -97,7 +66,8 @@ def _by_example(scores: Iterable[Scored]) -> dict[str, list[float]]:
     return examples
 
 
-def _clipped(value: float) -> float:
+def clipped(value: float) -> float:
+    """A rubric's scores may lie outside 0 to 1, and their mean may not."""
     return min(max(0.0, value), 1.0)
 
 

@@ -61,6 +61,11 @@ def add(connection: Connection, run_id: str, result_id: str, metrics: Sequence[M
     insert(connection, packed_scores, rows)
 
 
+def of_run(connection: Connection, run_id: str) -> list[MetricScores]:
+    """Empty for a run that was not imported."""
+    return of_runs(connection, [run_id]).get(run_id, [])
+
+
 def of_runs(connection: Connection, run_ids: Collection[str]) -> dict[str, list[MetricScores]]:
     """The metrics of those runs that were imported, each run's own metric first. Two queries."""
     rows = list(rows_among(connection, _OF_RUNS, run_ids))

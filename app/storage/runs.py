@@ -8,8 +8,16 @@ import sqlalchemy as sa
 
 from app.schemas.runs.run import Run, RunQuery, Tally
 from app.storage.database import Connection
-from app.storage.evidence_tables import runs
+from app.storage.evidence_tables import packed_scores, runs
 from app.storage.queries import among, append, equal, key_of, page_of, rows_among, update
+from app.storage.tables import results
+
+# An imported run leaves the lists when its import is undone or replaced, which its result shows.
+_WITHDRAWN = sa.exists().where(
+    packed_scores.c.run_id == runs.c.id,
+    results.c.id == packed_scores.c.result_id,
+    results.c.undone | ~results.c.document.contains(runs.c.id),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +71,7 @@ def of_evaluation(connection: Connection, label: str) -> list[Run]:
 def page(connection: Connection, query: RunQuery, benchmarks: Collection[str] | None) -> tuple[list[Run], int]:
     evaluation = query.evaluation and key_of(query.evaluation)
     select = sa.select(runs.c.document).where(
-        *equal(runs, evaluation_key=evaluation, status=query.status, owner=query.submitted_by)
+        *equal(runs, evaluation_key=evaluation, status=query.status, owner=query.submitted_by), ~_WITHDRAWN
     )
     if benchmarks is not None:
         select = select.where(runs.c.benchmark.in_(benchmarks))

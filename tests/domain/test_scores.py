@@ -1,5 +1,4 @@
 from itertools import combinations
-from math import atan, pi, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 
 from app.domain.agreement import macro_f1
 from app.domain.rubrics import rubric_score, tag_scores
-from app.domain.scores import Scored, estimate, paired, repeat_means, worst_at_k
+from app.domain.scores import Scored, clipped, estimate, repeat_means, worst_at_k
 
 
 class Criterion(NamedTuple):
@@ -44,8 +43,12 @@ def test_a_theme_takes_the_whole_score_and_an_axis_its_own_criteria():
 
 def test_only_the_mean_is_clipped():
     assert estimate(table([1], [-0.5])).value == 0.25
-    assert estimate(table([1], [-2])).value == 0
-    assert estimate(table([1.5], [1])).value == 1
+    assert clipped(estimate(table([1], [-2])).value) == 0
+    assert clipped(estimate(table([1.5], [1])).value) == 1
+
+
+def test_an_example_weighs_the_same_however_many_repeats_it_has():
+    assert estimate(table([1, 1, 1, 1], [0], [0])).value == 1 / 3
 
 
 def test_repeats_are_averaged_before_the_standard_error():
@@ -60,24 +63,8 @@ def test_a_repeat_has_a_score_once_it_covers_every_example():
 
 @given(st.lists(st.lists(st.floats(-1, 1), min_size=5, max_size=5), min_size=1, max_size=4))
 def test_worst_at_k_is_the_mean_minimum_over_all_subsets(rows):
-    by_hand = {k: max(0, fmean(fmean(map(min, combinations(row, k))) for row in rows)) for k in range(1, 6)}
+    by_hand = {k: fmean(fmean(map(min, combinations(row, k))) for row in rows) for k in range(1, 6)}
     assert worst_at_k(table(*rows), 5) == pytest.approx(by_hand, abs=1e-12)
-
-
-def test_the_paired_test_takes_only_shared_examples():
-    # The differences are 0.1 and 0.3, so t is 2; with one degree of freedom it follows Cauchy's distribution.
-    test = paired(table([0.5, 0.7], [0.9], [0]), table([0.5], [0.6]))
-    assert (test.examples, test.delta, test.stderr) == (2, pytest.approx(0.2), pytest.approx(sqrt(0.02 / 2)))
-    assert test.p == pytest.approx(1 - 2 * atan(2) / pi)
-    assert test.high == pytest.approx(0.2 + 12.706 * 0.1, abs=1e-4)
-    assert paired(table([1]), table([0], [1])) is None
-
-
-def test_differences_that_never_vary_get_the_sign_test():
-    assert paired(table([0.1], [0.7]), table([0.1], [0.7])).p == 1
-    # Two fair coins fall alike half the time, and three a quarter of it.
-    assert paired(table([1], [1]), table([0.5], [0.5])).p == 0.5
-    assert paired(table([0.3], [0.8], [0.2]), table([0.2], [0.7], [0.1])).p == 0.25
 
 
 def test_macro_f1_counts_each_person_and_not_a_majority():

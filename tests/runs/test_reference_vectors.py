@@ -17,9 +17,9 @@ VECTORS = json.loads(FILE.read_text("utf-8")) if FILE.is_file() else {}
 
 
 def cases(*kinds):
-    return pytest.mark.parametrize(
-        "case", [c for kind in kinds for c in VECTORS.get(kind, [])], ids=lambda c: c.get("name")
-    )
+    # Without the file there is one empty case, so that the test is listed as skipped.
+    found = [case for kind in kinds for case in VECTORS[kind]] if VECTORS else [{"name": "absent"}]
+    return pytest.mark.parametrize("case", found, ids=lambda case: case.get("name"))
 
 
 def example(given):

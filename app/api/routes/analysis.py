@@ -6,11 +6,11 @@ from fastapi import Query
 
 from app.api.dependencies import Db
 from app.api.routing import api_router
-from app.schemas.analysis.compare import CompareQuery, Comparison
+from app.schemas.analysis.compare import CompareQuery, Comparison, ExampleDifferenceQuery, ExampleDifferences
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Standings, StandingsQuery
 from app.schemas.analysis.frontier import Frontier, FrontierQuery
 from app.schemas.analysis.placing import Place, PlaceQuery
-from app.services.analysis import compare, contests, frontier, placing
+from app.services.analysis import compare, contests, example_differences, frontier, placing
 
 router = api_router("questions")
 
@@ -19,6 +19,12 @@ router = api_router("questions")
 async def compare_results(db: Db, query: Annotated[CompareQuery, Query()]) -> Comparison:
     """Whether two results can be compared, what changed between them, and whether the gap is more than noise."""
     return await db.read(compare.compare, query)
+
+
+@router.get("/compare/examples")
+async def list_example_differences(db: Db, query: Annotated[ExampleDifferenceQuery, Query()]) -> ExampleDifferences:
+    """The examples on which two results differ, where both have per-example scores."""
+    return await db.read_costly(example_differences.list_differences, query)
 
 
 @router.get("/sota/{slug}/head-to-head")

@@ -4,11 +4,11 @@ from enum import StrEnum
 
 from app.domain.names import Scalar
 from app.domain.terms import Role
-from app.schemas.base import Input, Notice, Output
+from app.schemas.base import Input, Notice, Output, Paged, Paging
 from app.schemas.catalog.metrics import Metric
 from app.schemas.fields import Id, Name
 from app.schemas.results.result import Result
-from app.schemas.runs.run import RunComparison
+from app.schemas.runs.comparison import RunComparison
 
 
 class CompareQuery(Input):
@@ -18,6 +18,10 @@ class CompareQuery(Input):
     """Another result's id."""
     metric: Name | None = None
     """By default the primary metric or, where they do not both have it, one that they do."""
+
+
+class ExampleDifferenceQuery(Paging, CompareQuery):
+    pass
 
 
 class Verdict(StrEnum):
@@ -47,6 +51,8 @@ class Separation(Output):
     high: float | None
     covers: str
     does_not_cover: str
+    examples: int | None = None
+    """For a paired test, on how many examples."""
 
 
 class Comparison(Output):
@@ -64,3 +70,22 @@ class Comparison(Output):
     a: Result
     b: Result
     caveats: list[Notice]
+
+
+class ExampleDifference(Output):
+    """An example on which two results score differently. Scores are means over repeats, in the metric's unit."""
+
+    example_id: str
+    a: float
+    b: float
+    delta: float
+    """a − b."""
+
+
+class ExampleDifferences(Paged[ExampleDifference]):
+    """The widest differences first, and then by id."""
+
+    metric: Metric
+    shared_examples: int
+    a: Result
+    b: Result

@@ -127,7 +127,7 @@ class Example(Output):
     example_id: str
     repeat: int
     score: float | None = None
-    """On the 0 to 1 scale and not clipped. Null for an error."""
+    """Not clipped. A percentage is on the 0 to 1 scale. Null for an error."""
     tag_scores: TagScores = {}
     error: str | None = None
     criteria: list[Criterion] = []
@@ -135,6 +135,10 @@ class Example(Output):
     response_chars: int | None = None
     response_sha256: str | None = None
     cost: float | None = None
+    question_hash: str | None = None
+    """Of an imported example, where its file held the question or a hash of it."""
+    other_scores: TagScores = {}
+    """An imported example's scores under the run's `other_metrics`."""
 
 
 class ExampleQuery(Paging):

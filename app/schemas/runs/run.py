@@ -170,9 +170,13 @@ class RunScores(Output):
     """One for each length-adjusted metric of the benchmark, if every response has its length."""
     tags: list[TagScore]
     mean_response_chars: float | None
+    other_metrics: list[MetricScore] = []
+    """The further metrics whose scores were imported with the run, each in its own unit."""
 
     def of(self, metric: str) -> MetricScore | None:
-        return next((score for score in (self.raw, *self.adjusted) if score.metric == metric), None)
+        return next(
+            (score for score in (self.raw, *self.adjusted, *self.other_metrics) if score.metric == metric), None
+        )
 
 
 class RunException(Output):
@@ -234,40 +238,3 @@ class EvaluationReport(Output):
     """Of all the runs. It has a budget if each of them has."""
     runs: list[RunReport]
     page: Page
-
-
-class PairedTest(Output):
-    """Student's paired test of a - b over the shared examples, in the metric's unit, before any clipping."""
-
-    examples: int
-    delta: float
-    stderr: float
-    low: float
-    high: float
-    """`low` to `high` is the 95% interval."""
-    p: float
-
-
-class FlippedCriterion(Output):
-    example_id: str
-    repeat: int
-    criterion_id: str
-    points: float
-    a: bool
-    """Whether it was met in run a."""
-    b: bool
-
-
-class RunComparison(Output):
-    a_run_id: str
-    b_run_id: str
-    shared_examples: int
-    same_examples: bool
-    paired: PairedTest | None
-    """It needs values that the runs computed, two shared examples, and comparable results or the same responses."""
-    identical_responses: bool | None
-    """Whether both runs graded the very same responses. Null where a hash is lacking."""
-    flips: int
-    """How many criteria got another grade for the same response."""
-    flipped: list[FlippedCriterion]
-    """The first 1,000 of them."""

@@ -1,25 +1,26 @@
 """Whether two results can be compared, and what changed between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from app.domain.errors import listing
 from app.domain.figures import difference, figure
 from app.domain.groups import Member, kept_apart_by, trust
-from app.domain.separation import Separated, separate
+from app.domain.separation import LEVEL, by_examples, separate
 from app.domain.terms import Comparability, Role, Status
 from app.schemas.analysis.compare import CompareQuery, Comparison, Difference, Separation, Verdict
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Result
-from app.schemas.runs.run import PairedTest, RunComparison
+from app.schemas.runs.comparison import RunComparison
 from app.services import benchmarks
-from app.services.analysis.run_comparison import compare_runs
+from app.services.analysis.run_comparison import ComparedRuns, compare_runs, with_tests
 from app.services.boards import grouping, notices
 from app.services.boards.grouping import BoardResults
 from app.services.registry import Read
 from app.services.results import result_reading
+from app.services.runs.run_scores import scale_of
 
 
 def compare(read: Read, query: CompareQuery) -> Comparison:
@@ -31,8 +32,9 @@ def compare(read: Read, query: CompareQuery) -> Comparison:
         Difference(key=board.label(key), role=role, a=one, b=other)
         for key, role, one, other in board.differences(first, second)
     ]
-    metric = _metric(benchmark, a, b, query.metric) if a.benchmark == b.benchmark else None
-    runs = compare_runs(read, a, b, metric.name) if metric else None
+    metric = shared_metric(benchmark, a, b, query.metric) if a.benchmark == b.benchmark else None
+    compared = compare_runs(read, benchmark, metric, a, b) if metric else None
+    runs = with_tests(compared, metric) if compared and metric else None
     changed = (
         _regraded(runs, differences) if runs and runs.identical_responses else _what_changed(a, b, differences, runs)
     )
@@ -54,12 +56,13 @@ def compare(read: Read, query: CompareQuery) -> Comparison:
         )
     if obstacle := _obstacle(board, metric):
         # On the same responses the test measures the grading. On others it would rank what cannot be ranked.
-        runs = runs.replace(paired=None) if runs and not runs.identical_responses else runs
+        runs = compared.summary if compared and not compared.summary.identical_responses else runs
         return answer.replace(explanation=f"{changed} {obstacle}", runs=runs)
-    return _measured(answer, board, metric)
+    return _measured(answer, board, metric, compared)
 
 
-def _metric(benchmark: Benchmark, a: Result, b: Result, name: str | None) -> Metric:
+def shared_metric(benchmark: Benchmark, a: Result, b: Result, name: str | None) -> Metric:
+    """The named metric, or else the leading one of those that both results have."""
     shared = a.values.keys() & b.values.keys()
     return benchmark.leading(shared) if shared and name is None else benchmark.metric(name)
 
@@ -103,12 +106,13 @@ def _lacked(members: Sequence[Member], key: str) -> bool:
     return any(key not in member.settings for member in members)
 
 
-def _measured(answer: Comparison, board: BoardResults, metric: Metric) -> Comparison:
+def _measured(answer: Comparison, board: BoardResults, metric: Metric, runs: ComparedRuns | None) -> Comparison:
     a, b = ((entry.values[metric.name], entry.uncertainty.get(metric.name)) for entry, _ in board.members)
     delta, label = difference(a[0], b[0]), trust(board.members, board.default)
-    paired = answer.runs.paired if answer.runs and answer.runs.same_examples else None
-    separated = _by_pairs(paired) if paired else separate(a, b)
+    pairing = runs.pairing if runs and runs.summary.same_examples else None
+    separated = (by_examples(pairing, scale_of(metric.unit), exact=False) if pairing else None) or separate(a, b)
     sentences = [answer.explanation, _TRUST[label], _gap(answer.a.method, metric, delta)]
+    sentences += _example_by_example(answer.runs) if answer.runs else []
     if separated is None:
         sentences.append("They carry no common kind of uncertainty, so nothing says whether that is more than noise.")
     return answer.replace(
@@ -119,16 +123,18 @@ def _measured(answer: Comparison, board: BoardResults, metric: Metric) -> Compar
     )
 
 
-def _by_pairs(test: PairedTest) -> Separated:
-    return Separated(
-        "paired_t",
-        separated=test.p < 0.05,
-        covers=f"Which examples happened to be drawn, comparing the two runs on each of their {test.examples:,}.",
-        does_not_cover="The grader's errors, and examples of another kind.",
-        p_value=test.p,
-        low=test.low if test.stderr else None,
-        high=test.high if test.stderr else None,
-    )
+def _example_by_example(runs: RunComparison) -> Iterator[str]:
+    if (t := runs.paired) is None:
+        return
+    yield f"Of {t.examples:,} shared examples it wins {runs.wins:,}, loses {runs.losses:,} and ties {runs.ties:,}."
+    if not runs.same_examples:
+        yield "They were not scored on all the same examples."
+    if runs.exact_p is not None and (runs.exact_p < LEVEL) != (t.p < LEVEL):
+        exact, paired = ("separates", "does not") if runs.exact_p < LEVEL else ("does not separate", "does")
+        yield (
+            f"The two tests disagree: the exact sign test {exact} them (p = {runs.exact_p:.3g}), and the paired t "
+            f"{paired} (p = {t.p:.3g}). On scores of 0 and 1, trust the sign test."
+        )
 
 
 _TRUST = {

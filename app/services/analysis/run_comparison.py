@@ -1,21 +1,25 @@
-"""Two results that came from runs, compared example by example."""
+"""Two results that have runs behind them, compared example by example."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from app.domain.example_scores import ExampleScores
 from app.domain.figures import scaled
-from app.domain.names import fold
-from app.domain.scores import Scored, estimate, paired
 from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Result
-from app.schemas.runs.run import FlippedCriterion, PairedTest, RunComparison
-from app.services import benchmarks
+from app.schemas.runs.comparison import FlippedCriterion, PairedTest, RunComparison
 from app.services.registry import Read
-from app.services.runs import run_reports
-from app.services.runs.run_scores import metric_series, raw_metric, scale_of, tag_series
-from app.storage import grades
-from app.storage.grades import Grade, Slot
+from app.services.runs.figure_scores import RunFigure, scores_behind
+from app.services.runs.run_scores import scale_of
+from app.storage import grades, packed_scores
+from app.storage.grades import Slot
+
+if TYPE_CHECKING:
+    from app.domain.paired import Pairing
 
 _LISTED = 1000
 
@@ -35,58 +39,83 @@ class _Line(msgspec.Struct):
 _decode = msgspec.json.Decoder(_Line).decode
 
 
-def compare_runs(read: Read, a: Result, b: Result, metric: str) -> RunComparison | None:
-    """None unless both results came from two runs on one benchmark."""
-    if not a.run_id or not b.run_id or a.run_id == b.run_id or a.benchmark != b.benchmark:
+class ComparedRuns(NamedTuple):
+    summary: RunComparison
+    # None unless both figures follow from their runs' scores.
+    pairing: "Pairing | None"
+
+
+class _Responses(NamedTuple):
+    """What a run answered, whatever became of its result's figures."""
+
+    examples: ExampleScores
+    # Each response's hash. An imported run has none.
+    hashes: dict[Slot, str | None]
+
+
+def scores_of(read: Read, benchmark: Benchmark, metric: Metric, *results: Result) -> list[ExampleScores | None]:
+    """The mean score on each example behind each result's figure, where there are any."""
+    figures = {
+        result.id: RunFigure(benchmark, metric, result.values[metric.name], result.run_id)
+        for result in results
+        if result.run_id and metric.name in result.values
+    }
+    found = dict(zip(figures, scores_behind(read, list(figures.values())), strict=True))
+    return [found.get(result.id) for result in results]
+
+
+def compare_runs(read: Read, benchmark: Benchmark, metric: Metric, a: Result, b: Result) -> ComparedRuns | None:
+    """None unless the two results have two runs."""
+    if not a.run_id or not b.run_id or a.run_id == b.run_id:
         return None
-    benchmark = benchmarks.named_in(read, a.benchmark)
-    compared = benchmark.metric(metric)
-    ours, theirs = grades.graded(read.connection, a.run_id), grades.graded(read.connection, b.run_id)
-    our_ids, their_ids = {grade.example_id for grade in ours}, {grade.example_id for grade in theirs}
-    test = paired(_series(read, benchmark, a, compared.name, ours), _series(read, benchmark, b, compared.name, theirs))
-    our_hashes, their_hashes = ({(g.example_id, g.repeat): g.response_sha256 for g in run} for run in (ours, theirs))
-    alike = {slot for slot, hash in our_hashes.items() if hash and their_hashes.get(slot) == hash}
+    from app.domain.paired import pair_up
+
+    first, second = scores_of(read, benchmark, metric, a, b)
+    pairing = pair_up(first, second) if first and second else None
+    ours, theirs = _responses(read, a.run_id), _responses(read, b.run_id)
+    shared = pair_up(ours.examples, theirs.examples)
+    alike = {slot for slot, hash in ours.hashes.items() if hash and theirs.hashes.get(slot) == hash}
     flips = list(_flips(read, a.run_id, b.run_id, alike)) if alike else []
-    hashed = all(our_hashes.values()) and all(their_hashes.values())
-    return RunComparison(
+    hashed = all(run.hashes and all(run.hashes.values()) for run in (ours, theirs))
+    summary = RunComparison(
         a_run_id=a.run_id,
         b_run_id=b.run_id,
-        shared_examples=len(our_ids & their_ids),
-        same_examples=our_ids == their_ids,
-        paired=PairedTest(
-            examples=test.examples,
-            p=test.p,
-            **{n: scaled(getattr(test, n), scale_of(compared.unit)) for n in ("delta", "stderr", "low", "high")},
-        )
-        if test
-        else None,
-        identical_responses=our_hashes == their_hashes if hashed else None,
+        shared_examples=shared.examples,
+        same_examples=shared.examples == shared.most,
+        paired=None,
+        identical_responses=ours.hashes == theirs.hashes if hashed else None,
         flips=len(flips),
         flipped=[
             FlippedCriterion(example_id=id, repeat=repeat, criterion_id=c.id, points=c.points, a=c.met, b=not c.met)
             for (id, repeat), c in flips[:_LISTED]
         ],
     )
+    return ComparedRuns(summary, pairing)
 
 
-def _series(read: Read, benchmark: Benchmark, result: Result, name: str, graded: Sequence[Grade]) -> list[Scored]:
-    """The scores behind a result's value. There are none if it was corrected, or did not come from the grades."""
-    raw = raw_metric(benchmark, run_reports.stored(read, str(result.run_id)).run.metric)
-    series = metric_series(benchmark, raw, graded).get(name)
-    if series is None:
-        tags = tag_series(graded).items()
-        series = next((found for tag, found in tags if _names(benchmark, tag, name)), None)
-    if series is None or name not in result.values:
-        return []
-    return (
-        series
-        if abs(estimate(series).value - result.values[name] / scale_of(benchmark.metric(name).unit)) < 1e-9
-        else []
+def with_tests(runs: ComparedRuns, metric: Metric) -> RunComparison:
+    """The summary, with the paired tests and counts where there are two shared examples to test."""
+    summary, pairing = runs
+    if pairing is None or (t := pairing.t_test()) is None:
+        return summary
+    sizes = {name: scaled(size, scale_of(metric.unit)) for name, size in asdict(t).items() if name != "p"}
+    wins, losses = (pairing.higher, pairing.lower)[:: metric.direction.sign or 1]
+    return summary.replace(
+        paired=PairedTest(examples=pairing.examples, p=t.p, **sizes),
+        wins=wins,
+        losses=losses,
+        ties=pairing.examples - wins - losses,
+        exact_p=pairing.exact_p(),
     )
 
 
-def _names(benchmark: Benchmark, tag: str, metric: str) -> bool:
-    return benchmark.metrics_by_name.get(fold(tag)) is benchmark.metric(metric)
+def _responses(read: Read, run_id: str) -> _Responses:
+    if imported := packed_scores.of_run(read.connection, run_id):
+        return _Responses(imported[0].examples.averaged(), {})
+    graded = grades.graded(read.connection, run_id)
+    scores = {grade.example_id: grade.score for grade in graded}
+    hashes = {(grade.example_id, grade.repeat): grade.response_sha256 for grade in graded}
+    return _Responses(ExampleScores(list(scores), list(scores.values())), hashes)
 
 
 def _flips(read: Read, a: str, b: str, slots: Collection[Slot]) -> Iterator[tuple[Slot, _Criterion]]:

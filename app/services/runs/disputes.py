@@ -11,7 +11,7 @@ from app.services import benchmarks
 from app.services.registry import Edit, Read, Write
 from app.services.runs import merged_slugs
 from app.storage import disputes as store
-from app.storage import grades, runs
+from app.storage import grades, packed_scores, runs
 
 
 def create_dispute(write: Write, body: DisputeIn) -> DisputeReceipt:
@@ -34,6 +34,8 @@ def _graded_on(read: Read, run_id: str, body: DisputeIn) -> str:
     held = runs.get(read.connection, run_id)
     if held is None:
         raise Invalid.at("body", "run_id", message=f"no run has the id '{run_id}'", code="unknown_run")
+    if packed_scores.of_run(read.connection, run_id):
+        raise Invalid.at("body", "run_id", message="this run has imported scores, and no criteria to dispute")
     query = ExampleQuery(example_id=body.example_id, errored=False, page_size=MOST_REPEATS)
     examples = [e for e in grades.page(read.connection, run_id, query)[0] if body.repeat in (None, e.repeat)]
     if not examples:

@@ -13,6 +13,7 @@ from app.services.registry import Read
 from app.services.results import result_reading
 from app.services.results.drafts import SUBSET
 from app.services.runs import run_reports, studies
+from app.services.runs.figure_scores import RunFigure, scores_behind
 from app.storage import disputes
 
 
@@ -37,7 +38,7 @@ def get_evidence(read: Read, id: str) -> Evidence:
         disputes=disputes.counts(read.connection, DisputeQuery(run_id=result.run_id)) if result.run_id else None,
         not_established=[],
     )
-    gaps = _gaps(benchmark, result, evidence, scores)
+    gaps = _gaps(benchmark, result, evidence, scores is not None and _follows_from_run(read, benchmark, result, scores))
     return evidence.replace(not_established=[Notice(code=code, message=message) for code, message in gaps])
 
 
@@ -57,8 +58,18 @@ def _stability(result: Result, name: str, scores: RunScores | None) -> Stability
     return stated
 
 
+def _follows_from_run(read: Read, benchmark: Benchmark, result: Result, scores: RunScores) -> bool:
+    # An imported figure may be rounded, so one that is not the run's own may still add up.
+    scored = (scores.raw, *scores.adjusted, *scores.other_metrics)
+    unequal = [score.metric for score in scored if result.values.get(score.metric) != score.value]
+    if any(name not in result.values for name in unequal):
+        return False
+    figures = [RunFigure(benchmark, benchmark.metric(n), result.values[n], str(result.run_id)) for n in unequal]
+    return all(scores_behind(read, figures))
+
+
 def _gaps(
-    benchmark: Benchmark, result: Result, evidence: Evidence, scores: RunScores | None
+    benchmark: Benchmark, result: Result, evidence: Evidence, follows_from_run: bool
 ) -> Iterator[tuple[str, str]]:
     first = evidence.performance[0]
     if first.stderr is None and first.low is None:
@@ -79,9 +90,9 @@ def _gaps(
         yield "no_stability", "No deviation over repeated runs is recorded."
     else:
         yield "stability_elsewhere", "Stability over runs says nothing about other data, languages or model versions."
-    if scores is None:
+    if result.run_id is None:
         yield "no_grades", "The figures are as reported: no grades are held from which to recompute them."
-    elif any(result.values.get(score.metric) != score.value for score in (scores.raw, *scores.adjusted)):
+    elif not follows_from_run:
         yield "differs_from_run", "The result was corrected after its run, and no longer follows from the grades."
     if benchmark.does_not_mean:
         yield "does_not_mean", benchmark.does_not_mean

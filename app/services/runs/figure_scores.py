@@ -7,7 +7,7 @@ from typing import NamedTuple
 from app.domain.example_scores import ExampleScores
 from app.domain.figures import conversion, scaled
 from app.domain.names import fold
-from app.domain.scores import estimate
+from app.domain.scores import clipped, estimate
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.services.registry import Read
@@ -43,13 +43,19 @@ def scores_behind(read: Read, figures: Sequence[RunFigure]) -> list[ExampleScore
 
 
 def _from_import(figure: RunFigure, metrics: Sequence[MetricScores]) -> ExampleScores | None:
+    scores = imported_behind(figure, metrics)
+    return scores.averaged() if scores else None
+
+
+def imported_behind(figure: RunFigure, metrics: Sequence[MetricScores]) -> ExampleScores | None:
+    """Of an imported run's metrics, the scores of each response that this figure still follows from."""
     unit = figure.metric.unit
     for held in (held for held in metrics if _is_named(figure, held.metric)):
         if held.figure == figure.value:
             # A curator may have given the metric another unit since, which leaves its values as they were.
-            return held.examples.averaged().divided(scale_of(unit) / scale_of(held.unit))
+            return held.examples.divided(scale_of(unit) / scale_of(held.unit))
         if (factor := conversion(held.unit, unit)) and scaled(held.figure, factor) == figure.value:
-            return held.examples.averaged()
+            return held.examples
     return None
 
 
@@ -78,7 +84,7 @@ def _scored(figure: RunFigure, run_metric: str, graded: Sequence[Grade]) -> Exam
     series = metric_series(figure.benchmark, raw_metric(figure.benchmark, run_metric), graded).get(figure.metric.name)
     if series is None:
         series = next((found for tag, found in tag_series(graded).items() if _is_named(figure, tag)), None)
-    if not series or abs(estimate(series).value - figure.value / scale_of(figure.metric.unit)) >= 1e-9:
+    if not series or abs(clipped(estimate(series).value) - figure.value / scale_of(figure.metric.unit)) >= 1e-9:
         return None
     ids, repeats, values = zip(*series, strict=True)
     return ExampleScores(ids, array("d", values), repeats=repeats).averaged()

@@ -25,10 +25,10 @@ from app.schemas.runs.run import (
 )
 from app.services import benchmarks
 from app.services.registry import Read
-from app.services.runs import merged_slugs
+from app.services.runs import imported_examples, merged_slugs
 from app.services.runs.run_scores import score_run
 from app.services.runs.studies import grader_of
-from app.storage import grades
+from app.storage import grades, packed_scores
 from app.storage import runs as store
 from app.storage.runs import StoredRun
 
@@ -52,7 +52,9 @@ def report(read: Read, found: StoredRun) -> RunReport:
     counted = found.tally or _live_tally(read, benchmark, found.run)
     if scores := counted.scores:
         adjusted = [_renamed(benchmark, score) for score in scores.adjusted]
-        counted = counted.replace(scores=scores.replace(raw=_renamed(benchmark, scores.raw), adjusted=adjusted))
+        others = [_renamed(benchmark, score) for score in scores.other_metrics]
+        renamed = scores.replace(raw=_renamed(benchmark, scores.raw), adjusted=adjusted, other_metrics=others)
+        counted = counted.replace(scores=renamed)
     return RunReport(**dict(_present(benchmark, found.run)), **dict(counted))
 
 
@@ -105,11 +107,15 @@ def list_runs(read: Read, query: RunQuery) -> RunList:
 
 
 def list_examples(read: Read, id: str, query: ExampleQuery) -> ExampleList:
-    return ExampleList.of(*grades.page(read.connection, stored(read, id).run.id, query), query)
+    if imported := packed_scores.of_run(read.connection, stored(read, id).run.id):
+        return ExampleList.of(*imported_examples.page(imported, query), query)
+    return ExampleList.of(*grades.page(read.connection, id, query), query)
 
 
 def export_run(read: Read, id: str) -> str:
-    return "".join(grades.lines(read.connection, stored(read, id).run.id))
+    if imported := packed_scores.of_run(read.connection, stored(read, id).run.id):
+        return imported_examples.export(imported).decode()
+    return "".join(grades.lines(read.connection, id))
 
 
 def get_evaluation(read: Read, label: str, paging: Paging) -> EvaluationReport:

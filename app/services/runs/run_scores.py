@@ -1,8 +1,9 @@
 """A run's grades as figures of its benchmark's metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from app.domain import scores
+from app.domain.example_scores import ExampleScores
 from app.domain.figures import full_scale, scaled
 from app.domain.scores import Scored
 from app.domain.terms import Unit
@@ -51,7 +52,8 @@ def score_run(benchmark: Benchmark, run: Run, grades: Sequence[Grade]) -> RunSco
     metric = raw_metric(benchmark, run.metric)
     scale, lengths = scale_of(metric.unit), _lengths(grades)
     raw, *adjusted = (
-        _metric_score(name, series, run, scale) for name, series in metric_series(benchmark, metric, grades).items()
+        metric_score(name, series, run.expected_examples, run.repeats, scale, scores.clipped)
+        for name, series in metric_series(benchmark, metric, grades).items()
     )
     return RunScores(
         unit=metric.unit,
@@ -71,19 +73,42 @@ def _lengths(grades: Sequence[Grade]) -> list[int]:
 def _tag_score(tag: str, series: Sequence[Scored], scale: int) -> TagScore:
     found = scores.estimate(series)
     stderr = found.stderr and scaled(found.stderr, scale)
-    return TagScore(tag=tag, value=scaled(found.value, scale), stderr=stderr, examples=found.examples)
+    return TagScore(tag=tag, value=scaled(scores.clipped(found.value), scale), stderr=stderr, examples=found.examples)
 
 
-def _metric_score(name: str, series: Sequence[Scored], run: Run, scale: int) -> MetricScore:
+def metric_score(
+    name: str, series: Sequence[Scored], examples: int, repeats: int, scale: int, bound: Callable[[float], float]
+) -> MetricScore:
+    """`examples` and `repeats` are those of the whole run. `bound` is applied to each mean."""
     found = scores.estimate(series)
-    repeats = scores.repeat_means(series, run.expected_examples)
-    run_sd = scores.deviation(list(repeats.values()))
+    per_repeat = {repeat: bound(value) for repeat, value in scores.repeat_means(series, examples).items()}
+    run_sd = scores.deviation(list(per_repeat.values()))
     return MetricScore(
         metric=name,
-        value=scaled(found.value, scale),
+        value=scaled(bound(found.value), scale),
         stderr=found.stderr and scaled(found.stderr, scale),
         examples=found.examples,
         run_sd=run_sd and scaled(run_sd, scale),
-        per_repeat=[RepeatScore(repeat=repeat, value=scaled(value, scale)) for repeat, value in repeats.items()],
-        worst_at_k=[WorstAtK(k=k, value=scaled(v, scale)) for k, v in scores.worst_at_k(series, run.repeats).items()],
+        per_repeat=[RepeatScore(repeat=repeat, value=scaled(value, scale)) for repeat, value in per_repeat.items()],
+        worst_at_k=[
+            WorstAtK(k=k, value=scaled(bound(v), scale)) for k, v in scores.worst_at_k(series, repeats).items()
+        ],
+    )
+
+
+def imported_score(name: str, given: ExampleScores, scale: int) -> MetricScore:
+    """The figures of imported scores, which may be on any scale and so are not clipped."""
+    if given.repeats:
+        series = [Scored(*one) for one in zip(given.ids, given.repeats, given.scores, strict=True) if one[2] == one[2]]
+        return metric_score(name, series, len({one.example for one in series}), max(given.repeats), scale, float)
+    found = scores.estimate_from_means(given.means())
+    value = scaled(found.value, scale)
+    return MetricScore(
+        metric=name,
+        value=value,
+        stderr=found.stderr and scaled(found.stderr, scale),
+        examples=found.examples,
+        run_sd=None,
+        per_repeat=[RepeatScore(repeat=1, value=value)],
+        worst_at_k=[WorstAtK(k=1, value=value)],
     )
