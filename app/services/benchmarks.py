@@ -6,9 +6,11 @@ from app.domain.errors import Invalid, Moved, NotFound, listing
 from app.domain.nearest import nearest_names
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.search import Kind
-from app.services.registry import Read
+from app.services import names
+from app.services.registry import Read, Write
 from app.storage import benchmarks as store
-from app.storage import names, search
+from app.storage import names as name_store
+from app.storage import search
 
 
 def unknown(slug: str) -> str:
@@ -38,8 +40,9 @@ def named(read: Read, name: str) -> Benchmark:
         return found
     slugs = search.called(read.connection, Kind.BENCHMARK, name) or [
         stored.benchmark.slug
-        for dataset in names.by_name(read.connection, Kind.DATASET, [name])
+        for dataset in name_store.by_name(read.connection, Kind.DATASET, [name])
         for stored in store.on_dataset(read.connection, dataset.slug)
+        if not stored.unused
     ]
     candidates = {benchmark.slug: benchmark for benchmark in resolve(read, slugs).values()}
     if len(candidates) == 1:
@@ -59,3 +62,15 @@ def named_in(read: Read, slug: str, *loc: str) -> Benchmark:
 
 def filter_slug(read: Read, slug: str | None) -> str | None:
     return None if slug is None else named_in(read, slug, "query", "benchmark").slug
+
+
+def relist(write: Write, slugs: Collection[str]) -> None:
+    """Puts those of these benchmarks that were unused back in the lists and search."""
+    for benchmark in store.unused_among(write.connection, slugs):
+        store.save(write.connection, benchmark, new=False)
+        relist_subjects(write, benchmark)
+
+
+def relist_subjects(write: Write, benchmark: Benchmark) -> None:
+    names.relist(write, Kind.DATASET, [benchmark.dataset_slug])
+    names.relist(write, Kind.TASK, [benchmark.task_slug] if benchmark.task_slug else [])

@@ -1,6 +1,7 @@
 """Finding methods, tasks and datasets by name, and making them when they are first mentioned."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from app.domain.errors import Moved, NotFound
 from app.domain.names import fold, slugify, with_suffix
@@ -21,6 +22,15 @@ def ensure(write: Write, kind: Kind, names: Iterable[str]) -> dict[str, StoredNa
     )
     found = {key: targets[stored.merged_into] if stored.merged_into else stored for key, stored in found.items()}
 
+    # The spelling that an undone import gave a name does not bind.
+    respelled = {
+        key: replace(stored, name=spellings[key])
+        for key, stored in found.items()
+        if stored.unused and fold(stored.name) == key and stored.name != spellings[key]
+    }
+    store.rewrite(write.connection, kind, list(respelled.values()))
+    found |= respelled
+
     slugs = {key: slugify(spellings[key]) for key in sorted(spellings.keys() - found.keys())}
     taken = set(store.by_slug(write.connection, kind, set(slugs.values())))
     for key, slug in slugs.items():
@@ -32,6 +42,20 @@ def ensure(write: Write, kind: Kind, names: Iterable[str]) -> dict[str, StoredNa
 
 def ensure_one(write: Write, kind: Kind, name: str) -> StoredName:
     return ensure(write, kind, [name])[fold(name)]
+
+
+def relist(write: Write, kind: Kind, slugs: Collection[str]) -> None:
+    """Puts those of these names that were unused back in the lists and search."""
+    found = store.by_slug(write.connection, kind, slugs).values()
+    if unused := [stored for stored in found if stored.unused and not stored.merged_into]:
+        store.set_unused(write.connection, kind, unused, unused=False)
+
+
+def unlist(write: Write, kind: Kind, slugs: Collection[str]) -> None:
+    """Takes names that nothing needs out of the lists and search. One that a curator chose stays."""
+    found = store.by_slug(write.connection, kind, slugs).values()
+    if listed := [stored for stored in found if not (stored.unused or stored.merged_into or stored.curated)]:
+        store.set_unused(write.connection, kind, listed, unused=True)
 
 
 def find(read: Read, kind: Kind, name_or_slug: str) -> StoredName | None:

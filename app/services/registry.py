@@ -9,7 +9,7 @@ from app.domain.access import Actor
 from app.domain.dates import timestamp
 from app.schemas.limits import in_force
 from app.services.cache import Cache
-from app.storage import benchmarks, changes, results, schema
+from app.storage import benchmarks, changes, claims, results, schema
 from app.storage.benchmarks import BoardRevision
 from app.storage.changes import Edit
 from app.storage.database import READERS, Connection, Database
@@ -34,7 +34,9 @@ class Write(Read):
     actor: Actor
     dry_run: bool = False
     now: str = field(default_factory=timestamp)
+    # The import under way, which its log entries name and its claims are numbered by.
     import_id: str | None = None
+    import_seq: int = claims.REQUEST
     _raised: set[str] = field(default_factory=set)
 
     def log(self, *edits: Edit) -> None:

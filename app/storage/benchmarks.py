@@ -10,10 +10,12 @@ from app.schemas.catalog.metrics import ListedMetric, Metric, MetricQuery
 from app.schemas.catalog.search import Kind
 from app.storage import search
 from app.storage.database import Connection, Database
-from app.storage.queries import among, equal, insert, key_of, page_of, rows_among, update
-from app.storage.tables import benchmarks, metrics
+from app.storage.queries import among, equal, execute_among, insert, key_of, page_of, rows_among, update
+from app.storage.tables import benchmarks, metrics, search_terms
 
-_SELECT = sa.select(benchmarks.c.document, benchmarks.c.revision, benchmarks.c.updated_at, benchmarks.c.merged_into)
+_SELECT = sa.select(
+    benchmarks.c.document, benchmarks.c.revision, benchmarks.c.updated_at, benchmarks.c.merged_into, benchmarks.c.unused
+)
 _ONE = _SELECT.where(benchmarks.c.slug == sa.bindparam("slug"))
 _SEVERAL = _SELECT.where(among(benchmarks.c.slug))
 _MADE_AS = _SELECT.where(benchmarks.c.made_as == sa.bindparam("made_as")).order_by(benchmarks.c.slug)
@@ -24,7 +26,8 @@ _RAISE = (
     .where(benchmarks.c.slug == sa.bindparam("raised"))
     .values(revision=benchmarks.c.revision + 1, updated_at=sa.bindparam("now"))
 )
-_LIVE = benchmarks.c.merged_into.is_(None)
+_LIVE = benchmarks.c.merged_into.is_(None) & ~benchmarks.c.unused
+_UNUSED = _SEVERAL.where(benchmarks.c.unused)
 
 # The revision with its time, which tells apart equal revisions from before and after a restored backup.
 BoardRevision = tuple[int, str]
@@ -33,11 +36,13 @@ BoardRevision = tuple[int, str]
 class StoredBenchmark(NamedTuple):
     benchmark: Benchmark
     merged_into: str | None
+    # Only undone imports needed it, so lists and search leave it out.
+    unused: bool = False
 
 
 def _stored(row: Any) -> StoredBenchmark:
     benchmark = Benchmark.model_validate_json(row.document).replace(revision=row.revision, updated_at=row.updated_at)
-    return StoredBenchmark(benchmark, row.merged_into)
+    return StoredBenchmark(benchmark, row.merged_into, row.unused)
 
 
 def document_of(benchmark: Benchmark) -> str:
@@ -51,6 +56,10 @@ def get(connection: Connection, slug: str) -> StoredBenchmark | None:
 
 def get_many(connection: Connection, slugs: Collection[str]) -> dict[str, StoredBenchmark]:
     return {stored.benchmark.slug: stored for stored in map(_stored, rows_among(connection, _SEVERAL, slugs))}
+
+
+def unused_among(connection: Connection, slugs: Collection[str]) -> list[Benchmark]:
+    return [_stored(row).benchmark for row in rows_among(connection, _UNUSED, slugs)]
 
 
 def _identity(task: str | None, dataset: str) -> str:
@@ -85,6 +94,7 @@ def save(connection: Connection, benchmark: Benchmark, *, new: bool, merged_into
         "task_slug": benchmark.task_slug,
         "dataset_slug": benchmark.dataset_slug,
         "merged_into": merged_into,
+        "unused": False,
         "document": document_of(benchmark),
     }
     if new:
@@ -100,7 +110,7 @@ def save(connection: Connection, benchmark: Benchmark, *, new: bool, merged_into
         search.replace(
             connection, Kind.BENCHMARK, benchmark.slug, benchmark.title, [] if merged_into else [benchmark.title]
         )
-    listed = [
+    rows = [
         {
             "benchmark": benchmark.slug,
             "position": position,
@@ -111,7 +121,15 @@ def save(connection: Connection, benchmark: Benchmark, *, new: bool, merged_into
         }
         for position, metric in enumerate([] if merged_into else benchmark.metrics)
     ]
-    insert(connection, metrics, listed)
+    insert(connection, metrics, rows)
+
+
+def set_unused(connection: Connection, slugs: Collection[str]) -> None:
+    """Takes benchmarks off the lists and out of search. Saving one puts it back."""
+    execute_among(connection, benchmarks.update().where(among(benchmarks.c.slug)).values(unused=True), slugs)
+    execute_among(connection, metrics.delete().where(among(metrics.c.benchmark)), slugs)
+    found_by = among(search_terms.c.subject), search_terms.c.kind == Kind.BENCHMARK.value
+    execute_among(connection, search_terms.delete().where(*found_by), slugs)
 
 
 def merged_into_it(connection: Connection, slug: str) -> list[str]:

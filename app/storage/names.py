@@ -10,11 +10,11 @@ from app.schemas.base import Paging
 from app.schemas.catalog.search import Kind
 from app.storage import search, tables
 from app.storage.database import Connection
-from app.storage.queries import among, insert, key_of, page_of, rows_among, update
+from app.storage.queries import among, execute_among, insert, key_of, page_of, rows_among, update
 
 _TABLES = {Kind.METHOD: tables.methods, Kind.TASK: tables.tasks, Kind.DATASET: tables.datasets}
 _BY = {
-    (kind, column): sa.select(table.c.slug, table.c.name, table.c.curated, table.c.merged_into).where(
+    (kind, column): sa.select(table.c.slug, table.c.name, table.c.curated, table.c.merged_into, table.c.unused).where(
         among(table.c[column])
     )
     for kind, table in _TABLES.items()
@@ -28,6 +28,8 @@ class StoredName:
     name: str
     curated: bool = False
     merged_into: str | None = None
+    # Nothing needs it any more, so lists and search leave it out.
+    unused: bool = False
 
 
 def _find(connection: Connection, kind: Kind, column: str, wanted: Collection[str]) -> list[StoredName]:
@@ -59,6 +61,19 @@ def rewrite(connection: Connection, kind: Kind, changed: Sequence[StoredName]) -
     update(connection, _TABLES[kind].c.slug, [asdict(stored) | {"key": key_of(stored.name)} for stored in changed])
 
 
+def set_unused(connection: Connection, kind: Kind, named: Sequence[StoredName], *, unused: bool) -> None:
+    """Takes names off the lists and out of search, or puts them back."""
+    update(connection, _TABLES[kind].c.slug, [{"slug": n.slug, "unused": unused} for n in named])
+    if unused:
+        search_terms = tables.search_terms
+        found_by = among(search_terms.c.subject), search_terms.c.kind == kind.value
+        execute_among(connection, search_terms.delete().where(*found_by), [n.slug for n in named])
+        return
+    shown = {n.slug: n.name for n in named}
+    texts = [*named, *_find(connection, kind, "merged_into", shown)]
+    search.add(connection, kind, [search.Term(slug := n.merged_into or n.slug, shown[slug], n.name) for n in texts])
+
+
 def page(
     connection: Connection, kind: Kind, paging: Paging, q: str | None, benchmark: str | None = None
 ) -> tuple[list[StoredName], int]:
@@ -66,6 +81,7 @@ def page(
     query = sa.select(table.c.slug, table.c.name).where(
         # Spelled so that SQLite walks the slugs in order, and does not sort all that the other index finds.
         sa.func.coalesce(table.c.merged_into, "") == "",
+        ~table.c.unused,
         *search.named_like(connection, kind, table.c.slug, q),
     )
     if benchmark:
@@ -78,5 +94,7 @@ def page(
 def extending(connection: Connection, kind: Kind, slug: str, most: int) -> list[StoredName]:
     """The names whose slugs go on from this one, as `squad-dev` does from `squad`."""
     table = _TABLES[kind]
-    query = sa.select(table.c.slug, table.c.name).where(table.c.slug > f"{slug}-", table.c.slug < f"{slug}.")
+    query = sa.select(table.c.slug, table.c.name).where(
+        table.c.slug > f"{slug}-", table.c.slug < f"{slug}.", ~table.c.unused
+    )
     return [StoredName(*row) for row in connection.execute(query.order_by(table.c.slug).limit(most))]

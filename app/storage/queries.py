@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
+from sqlalchemy import exc
 
 from app.domain.names import digest, fold
 from app.schemas.base import Paging
@@ -32,6 +34,13 @@ def rows_among(connection: Connection, query: sa.Executable, wanted: Collection[
         yield from connection.execute(query, {"among": ordered[start : start + _AT_ONCE]}).all()
 
 
+def execute_among(connection: Connection, statement: sa.Executable, wanted: Collection[Any]) -> None:
+    """As `rows_among`, for a statement that gives no rows."""
+    ordered = sorted(wanted)
+    for start in range(0, len(ordered), _AT_ONCE):
+        connection.execute(statement, {"among": ordered[start : start + _AT_ONCE]})
+
+
 def page_of(connection: Connection, query: sa.Select[*tuple[Any, ...]], paging: Paging) -> tuple[Sequence[Any], int]:
     """One page of an ordered query, and how many rows it has in all."""
     rows = connection.execute(query.limit(paging.page_size).offset(paging.offset)).all()
@@ -47,20 +56,43 @@ def equal(table: sa.Table, **wanted: object) -> list[sa.ColumnElement[bool]]:
 
 
 def insert(connection: Connection, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """The rows all have the same keys. Many go in one statement, which is several times faster than one each."""
+    """The rows all have the same keys."""
+    if rows:
+        columns = tuple(rows[0])
+        insert_values(connection, table, columns, [[row[name] for name in columns] for row in rows])
+
+
+def insert_values(
+    connection: Connection, table: sa.Table, columns: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> None:
+    """Many rows go in one statement, which is several times faster than one each."""
     if not rows:
         return
-    names = tuple(rows[0])
-    columns = ", ".join(f'"{table.c[name].name}"' for name in names)
-    into = f"INSERT INTO {table.name} ({columns})"
+    target = f"{table.name} ({_quoted(table, columns)})"
+    if connection.dialect.name != "sqlite":
+        _copy(connection, f"COPY {target} FROM STDIN", rows)
+        return
+    marks = f"({','.join('?' * len(columns))})"
     for start in range(0, len(rows), _INSERTED_AT_ONCE):
         batch = rows[start : start + _INSERTED_AT_ONCE]
-        if connection.dialect.name == "sqlite":
-            marks = ",".join([f"({','.join('?' * len(names))})"] * len(batch))
-            connection.exec_driver_sql(f"{into} VALUES {marks}", tuple([row[name] for row in batch for name in names]))
-        else:
-            given = f"json_populate_recordset(NULL::{table.name}, %s::json)"
-            connection.exec_driver_sql(f"{into} SELECT {columns} FROM {given}", (msgspec.json.encode(batch).decode(),))
+        statement = f"INSERT INTO {target} VALUES {','.join([marks] * len(batch))}"
+        connection.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
+
+
+def _quoted(table: sa.Table, columns: Sequence[str]) -> str:
+    return ", ".join([f'"{table.c[name].name}"' for name in columns])
+
+
+def _copy(connection: Connection, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    driver: Any = connection.connection.driver_connection
+    failure = connection.dialect.loaded_dbapi.Error
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
+    except failure as error:
+        # SQLAlchemy has no COPY. Callers expect its exceptions.
+        raise exc.DBAPIError.instance(statement, None, error, failure) from error
 
 
 @cache
@@ -81,7 +113,26 @@ def append(connection: Connection, table: sa.Table, rows: Sequence[dict[str, Any
 
 
 def update(connection: Connection, key: sa.Column[Any], rows: Sequence[Mapping[str, Any]]) -> None:
-    """Rewrites the rows that `key` finds."""
+    """Rewrites the rows that `key` finds, in order. The rows all have the same keys."""
     if rows:
         changed = [{"found_by" if name == key.name else name: value for name, value in row.items()} for row in rows]
         connection.execute(key.table.update().where(key == sa.bindparam("found_by")), changed)
+
+
+def update_by_seq(
+    connection: Connection, table: sa.Table, columns: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> None:
+    """Sets these columns of many rows at once. Each row gives their values, then its own `seq`."""
+    if not rows:
+        return
+    if connection.dialect.name == "sqlite":
+        changes = ", ".join(f'"{name}" = ?' for name in columns)
+        connection.exec_driver_sql(f"UPDATE {table.name} SET {changes} WHERE seq = ?", [tuple(row) for row in rows])
+        return
+    changes = ", ".join(f'"{name}" = given."{name}"' for name in columns)
+    given = msgspec.json.encode([dict(zip((*columns, "seq"), row, strict=True)) for row in rows]).decode()
+    connection.exec_driver_sql(
+        f"UPDATE {table.name} SET {changes} FROM json_populate_recordset(NULL::{table.name}, %s::json) AS given"
+        f" WHERE {table.name}.seq = given.seq",
+        (given,),
+    )

@@ -1,7 +1,7 @@
 """Results."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import msgspec
@@ -11,14 +11,20 @@ from app.domain import dates
 from app.domain.entries import Entry
 from app.domain.terms import Status
 from app.schemas.results.result import Result, ResultQuery
+from app.storage import queries
 from app.storage.database import Connection, Database
-from app.storage.queries import among, append, equal, key_of, page_of, rows_among, update
-from app.storage.tables import results
+from app.storage.queries import among, equal, insert_values, key_of, page_of, rows_among, update_by_seq
+from app.storage.tables import benchmarks, methods, results
 
 _ACTIVE = results.c.status == Status.ACTIVE.value
-_STORED = sa.select(results.c.document, results.c.sent, results.c.undone, results.c.retracted_by_curator)
+_STORED = sa.select(
+    *(results.c[name] for name in ("seq", "document", "sent", "undone", "retracted_by_curator", "id_derived"))
+)
+_BY_SEQ = _STORED.where(among(results.c.seq))
+_STATUSES = sa.select(results.c.status).where(among(results.c.id))
+_DOCUMENTS = sa.select(results.c.id, results.c.document).where(among(results.c.id))
 _SEVERAL = _STORED.where(among(results.c.id))
-_TWINS = sa.select(results.c.fingerprint, results.c.id, results.c.status, results.c.seq).where(
+_TWINS = sa.select(results.c.seq, results.c.id, results.c.status, results.c.fingerprint).where(
     among(results.c.fingerprint)
 )
 _AT_A_TIME = 1000
@@ -28,8 +34,8 @@ _decode_entry = msgspec.json.Decoder(Entry).decode
 _Fields = msgspec.defstruct(
     "_Fields",
     [
-        (name, msgspec.Raw, msgspec.Raw(msgspec.json.encode(None if field.is_required() else field.default)))
-        for name, field in Result.model_fields.items()
+        (name, msgspec.Raw, msgspec.Raw(msgspec.json.encode(None if info.is_required() else info.default)))
+        for name, info in Result.model_fields.items()
     ],
     gc=False,
 )
@@ -38,63 +44,108 @@ _decode_fields, _encode = msgspec.json.Decoder(_Fields).decode, msgspec.json.Enc
 Link = Literal["benchmark", "method_slug", "paper_id", "origin_paper_id"]
 
 
+# In `sent`, this stands for the result's own id, which is the digest that most results were sent under.
+_OWN_ID = "="
+_STATE = ("status", "sent", "undone", "retracted_by_curator", "id_derived", "document")
+_CONTENT = (
+    *("benchmark", "method_slug", "paper_id", "origin_paper_id", "evaluator_key", "provenance", "first_day"),
+    *("last_day", "owner", "fingerprint"),
+)
+
+
 @dataclass(frozen=True, slots=True)
 class StoredResult:
+    # Its place in the order of writing.
+    seq: int
     result: Result
     # The digests of the bodies accepted under its id. Sending one of them again is a retry.
     sent: tuple[str, ...]
-    # Retracted by undoing its import, and so free to come back.
+    # Off the board because its imports were undone or replaced, and so free to come back.
     undone: bool = False
     # The name of the curator who retracted it. Only a curator restores it then.
     retracted_by_curator: str | None = None
+    # It was first sent without an id.
+    id_derived: bool = False
+    # The stored JSON that it was read from. Empty once it has changed.
+    document: str = field(default="", compare=False)
 
 
 def _stored(row: Any) -> StoredResult:
-    result = Result.model_validate_json(row.document)
-    return StoredResult(result, tuple(row.sent.split()), row.undone, row.retracted_by_curator)
+    seq, document, sent, undone, curator, id_derived = row
+    result = Result.model_validate_json(document)
+    digests = tuple(sent.replace(_OWN_ID, result.id).split())
+    return StoredResult(seq, result, digests, undone, curator, id_derived, document)
 
 
-def row_of(stored: StoredResult, fingerprint: int) -> dict[str, Any]:
+def document_of(result: Result) -> str:
+    """A result's JSON without the fields that hold their defaults, which would be nearly half of it."""
+    return result.model_dump_json(exclude_defaults=True)
+
+
+def _state(stored: StoredResult, document: str) -> tuple[Any, ...]:
     result = stored.result
-    return {
-        "id": result.id,
-        "benchmark": result.benchmark,
-        "status": result.status.value,
-        "method_slug": result.method_slug,
-        "paper_id": result.paper_id,
-        "origin_paper_id": result.origin_paper_id,
-        "evaluator_key": result.evaluator and key_of(result.evaluator),
-        "provenance": result.provenance.value,
-        "first_day": result.date and dates.first_day(result.date),
-        "last_day": result.date and dates.last_day(result.date),
-        "owner": result.submitted_by,
-        "fingerprint": fingerprint,
-        "sent": " ".join(stored.sent),
-        "undone": stored.undone,
-        "retracted_by_curator": stored.retracted_by_curator,
-        "document": result.model_dump_json(),
-    }
+    sent = " ".join(stored.sent).replace(result.id, _OWN_ID) if result.id in stored.sent else " ".join(stored.sent)
+    return result.status.value, sent, stored.undone, stored.retracted_by_curator, stored.id_derived, document
 
 
-def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
-    append(connection, results, rows)
+def _content(result: Result, fingerprint: int) -> tuple[Any, ...]:
+    return (
+        result.benchmark,
+        result.method_slug,
+        result.paper_id,
+        result.origin_paper_id,
+        result.evaluator and key_of(result.evaluator),
+        result.provenance.value,
+        result.date and dates.first_day(result.date),
+        result.date and dates.last_day(result.date),
+        result.submitted_by,
+        fingerprint,
+    )
 
 
-def rewrite(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
-    update(connection, results.c.id, rows)
+def last_seq(connection: Connection) -> int:
+    return queries.last_seq(connection, results)
+
+
+def add(connection: Connection, added: Iterable[tuple[StoredResult, int]]) -> None:
+    """Takes each result with its fingerprint, as `rewrite` does."""
+    rows = [
+        (s.seq, s.result.id, *_state(s, document_of(s.result)), *_content(s.result, fingerprint))
+        for s, fingerprint in added
+    ]
+    insert_values(connection, results, ("seq", "id", *_STATE, *_CONTENT), rows)
+
+
+def rewrite(connection: Connection, changed: Iterable[tuple[StoredResult, int]]) -> None:
+    rows = [(*_state(s, document_of(s.result)), *_content(s.result, mark), s.seq) for s, mark in changed]
+    update_by_seq(connection, results, (*_STATE, *_CONTENT), rows)
+
+
+def rewrite_status(connection: Connection, changed: Iterable[StoredResult]) -> None:
+    """For results that only leave or rejoin their board. It spares the indexes on what they report."""
+    update_by_seq(connection, results, _STATE, [(*_state(s, document_of(s.result)), s.seq) for s in changed])
 
 
 def get_many(connection: Connection, ids: Collection[str]) -> dict[str, StoredResult]:
     return {stored.result.id: stored for stored in map(_stored, rows_among(connection, _SEVERAL, ids))}
 
 
+def documents_by_id(connection: Connection, ids: Collection[str]) -> dict[str, str]:
+    return dict(rows_among(connection, _DOCUMENTS, ids))
+
+
 def batches(connection: Connection, link: Link, value: str) -> Iterator[list[StoredResult]]:
     """Every result of a benchmark, method or paper, whatever its status, in batches that may be rewritten meanwhile."""
-    ids = connection.scalars(sa.select(results.c.id).where(results.c[link] == value).order_by(results.c.seq)).all()
-    for start in range(0, len(ids), _AT_A_TIME):
-        batch = ids[start : start + _AT_A_TIME]
-        found = get_many(connection, batch)
-        yield [found[id] for id in batch]
+    return batches_by_seq(
+        connection, connection.scalars(sa.select(results.c.seq).where(results.c[link] == value)).all()
+    )
+
+
+def batches_by_seq(connection: Connection, seqs: Collection[int]) -> Iterator[list[StoredResult]]:
+    ordered = sorted(seqs)
+    for start in range(0, len(ordered), _AT_A_TIME):
+        rows = rows_among(connection, _BY_SEQ, ordered[start : start + _AT_A_TIME])
+        yield sorted(map(_stored, rows), key=lambda stored: stored.seq)
 
 
 def _joined_documents(status: sa.ColumnElement[bool]) -> sa.Select[Any]:
@@ -131,17 +182,32 @@ def full_document(document: str) -> str:
     return _encode(_decode_fields(document)).decode()
 
 
-def earliest_by_fingerprint(connection: Connection, fingerprints: Collection[int]) -> dict[int, str]:
-    """The earliest result on a board with each of these fingerprints."""
-    found = sorted(rows_among(connection, _TWINS, fingerprints), key=lambda row: -row.seq)
-    return {row.fingerprint: row.id for row in found if row.status == Status.ACTIVE}
+def by_fingerprint(connection: Connection, fingerprints: Collection[int]) -> dict[int, list[tuple[int, str]]]:
+    """The `seq` and id of the results on a board that have each of these fingerprints, earliest first."""
+    found: dict[int, list[tuple[int, str]]] = {}
+    for seq, id, status, fingerprint in sorted(map(tuple, rows_among(connection, _TWINS, fingerprints))):
+        if status == Status.ACTIVE:
+            found.setdefault(fingerprint, []).append((seq, id))
+    return found
 
 
 def has_other_owners(connection: Connection, benchmark: str, owner: str) -> bool:
-    others = sa.select(results.c.seq).where(
-        results.c.benchmark == benchmark, results.c.owner != owner, ~results.c.undone
-    )
+    """Whether anyone else has a result on the board. One that has left it does not count."""
+    others = sa.select(results.c.seq).where(results.c.benchmark == benchmark, _ACTIVE, results.c.owner != owner)
     return connection.execute(others.limit(1)).first() is not None
+
+
+def without_results(connection: Connection, link: Link, values: Collection[str]) -> set[str]:
+    """Those of these benchmarks or methods that have no result on a board."""
+    named = benchmarks if link == "benchmark" else methods
+    used = sa.exists().where(results.c[link] == named.c.slug, _ACTIVE)
+    return {
+        row.slug for row in rows_among(connection, sa.select(named.c.slug).where(among(named.c.slug), ~used), values)
+    }
+
+
+def any_active(connection: Connection, ids: Collection[str]) -> bool:
+    return any(row.status == Status.ACTIVE for row in rows_among(connection, _STATUSES, ids))
 
 
 def count_by(connection: Connection, link: Link, values: Collection[str]) -> dict[str, int]:

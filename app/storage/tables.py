@@ -6,7 +6,12 @@ the same value in the same statement. A `key` is a digest of a folded name, so a
 
 import sqlalchemy as sa
 
-from app.storage.columns import Key, metadata, serial
+from app.storage.columns import Key, Serial, metadata, serial
+
+
+def _unused() -> sa.Column[bool]:
+    """Nothing needs the row any more, so lists and search leave it out. Its address still answers."""
+    return sa.Column("unused", sa.Boolean, nullable=False, server_default=sa.false())
 
 
 def _named(name: str) -> sa.Table:
@@ -20,6 +25,7 @@ def _named(name: str) -> sa.Table:
         sa.Column("curated", sa.Boolean, nullable=False),
         # An alias, or the losing side of a merge: the row keeps its name and slug and points to the one that answers.
         sa.Column("merged_into", Key, index=True),
+        _unused(),
     )
 
 
@@ -45,6 +51,7 @@ benchmarks = sa.Table(
     sa.Column("updated_at", Key, nullable=False, index=True),
     sa.Column("merged_into", Key),
     sa.Column("document", sa.Text, nullable=False),
+    _unused(),
     _sparse("benchmarks", "merged_into"),
 )
 
@@ -89,6 +96,7 @@ results = sa.Table(
     sa.Column("sent", sa.Text, nullable=False),
     sa.Column("undone", sa.Boolean, nullable=False),
     sa.Column("retracted_by_curator", Key),
+    sa.Column("id_derived", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("document", sa.Text, nullable=False),
     sa.Index(None, "benchmark", "status"),
     sa.Index(None, "method_slug", "status"),
@@ -110,6 +118,7 @@ changes = sa.Table(
     sa.Column("reason", sa.Text),
     sa.Column("import_id", Key),
     sa.Column("before", sa.Text),
+    # Null for a result: that is the `before` of its next entry, or else the result as it stands.
     sa.Column("after", sa.Text),
     # Without `seq`, Postgres would walk all that an import has logged, once for each of its boards.
     sa.Index(None, "benchmark", "seq"),
@@ -121,8 +130,31 @@ imports = sa.Table(
     metadata,
     serial(),
     sa.Column("id", Key, nullable=False, unique=True),
-    sa.Column("owner", Key),
+    sa.Column("owner", Key, nullable=False, server_default=""),
+    sa.Column("file", Key, nullable=False, server_default=""),
+    # Hashes of the file and of the options that it was read with. Null for imports from before they were kept.
+    sa.Column("sha256", Key),
+    sa.Column("options", Key),
+    # Neither undone nor replaced.
+    sa.Column("stands", sa.Boolean, nullable=False, server_default=sa.true()),
+    sa.Column("replaced_by", Key),
+    # The import that this one was warned to look like a correction of.
+    sa.Column("resembles", Key),
     sa.Column("document", sa.Text, nullable=False),
+    sa.Index(None, "owner", "file"),
+    _sparse("imports", "replaced_by"),
+)
+
+# Who sent each result. A result stays while one of its claims stands: a request's always, an import's as it does.
+claims = sa.Table(
+    "claims",
+    metadata,
+    # 0 for a request.
+    sa.Column("import_seq", Serial, primary_key=True, autoincrement=False),
+    sa.Column("result_seq", Serial, primary_key=True, autoincrement=False, index=True),
+    # The digest of what was sent. Empty where that is the result's id.
+    sa.Column("digest", Key, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 suggestions = sa.Table(

@@ -1,5 +1,7 @@
 """What an import, and its undoing, report back."""
 
+from typing import Any
+
 from app.domain.terms import Comparability, Direction, Unit
 from app.schemas.base import Notice, Output, Paged, Paging
 from app.schemas.fields import Name
@@ -49,7 +51,7 @@ class RowReading(Output):
     config: Config
 
 
-class Difference(Output):
+class ResultDifference(Output):
     """One result that a new version of a file adds, changes or takes off the board."""
 
     change: str
@@ -61,6 +63,9 @@ class Difference(Output):
     after: Values | None
     result_id: str
     """The earlier result, or the new one where there was none."""
+
+
+Difference = ResultDifference
 
 
 class ImportReport(Output):
@@ -86,7 +91,7 @@ class ImportReport(Output):
     """The groups that the file's results would join. Only a dry run lists them."""
     rows: list[RowReading] = []
     """The first 20 results as they were read. Only a dry run lists them."""
-    differences: list[Difference] = []
+    differences: list[ResultDifference] = []
     """How the file differs from the import that it replaces, up to 1,000 results."""
 
 
@@ -109,6 +114,8 @@ class Import(Output):
     replaced_by: str | None = None
     """The import that has taken its place."""
     undone_at: str | None = None
+    options: dict[str, Any] = {}
+    """The options that it was read with, apart from the defaults. Empty for imports from before they were kept."""
 
 
 class ImportQuery(Paging):

@@ -110,6 +110,8 @@ class ResultIn(ResultFields):
     uncertainty: UncertaintiesIn = Field(default_factory=dict)
     units: Units = Field(default_factory=dict)
     """The units that values are sent in. Percent and fraction are converted to the metric's own."""
+    note_settings: Annotated[list[Name], at_most("max_result_settings", "settings")] = Field(default_factory=list)
+    """Keys of `config` that are notes on this result only. They are no part of a derived id."""
 
 
 class Result(Output):
@@ -134,6 +136,8 @@ class Result(Output):
     notes: str | None = None
     reproduces: str | None = None
     run_id: str | None = None
+    reported_benchmark: str | None = None
+    """The slug that it was sent to, where that benchmark has since been merged into this one."""
     reported_method: str | None = None
     """The method's name as reported, where a curator has since given it another."""
     reported_metrics: Spellings = {}

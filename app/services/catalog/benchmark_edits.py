@@ -32,25 +32,45 @@ def may_edit(write: Write, benchmark: Benchmark) -> bool:
 
 
 def save(
-    write: Write, before: Benchmark | None, after: Benchmark, reason: str | None = None, *, action: str = "refreshed"
+    write: Write,
+    before: Benchmark | None,
+    after: Benchmark,
+    reason: str | None = None,
+    *,
+    action: str = "refreshed",
+    logged_as: str = "updated",
+    refresh: bool = True,
 ) -> Benchmark:
-    """Stores a new or changed benchmark, and gives it back with its revision.
+    """Stores a new or changed benchmark, if the writer may, and gives it back with its revision.
 
-    `action` is what the history of each result that this changes will say.
+    `logged_as` is the action in the benchmark's history, and `action` that in the history of each result that this
+    changes. Without `refresh`, the caller brings the results up to date.
     """
     after = _consistent(after)
-    old, new = store.document_of(before) if before else None, store.document_of(after)
-    if before and old == new:
+    if before and store.document_of(before) == store.document_of(after):
         return before
     if before and not may_edit(write, before):
         write.actor.require_owner(before.owner, f"the benchmark '{before.slug}'")
         raise Forbidden(f"Others have results on '{before.slug}', so only a curator may change it.")
-    store.save(write.connection, after, new=before is None)
-    write.log(Edit("benchmark", after.slug, "updated" if before else "created", old, new, after.slug, reason))
-    if before and _parts_that_affect_results(before) != _parts_that_affect_results(after):
+    store_and_log(write, before, after, logged_as if before else "created", reason)
+    if refresh and before and _parts_that_affect_results(before) != _parts_that_affect_results(after):
         check = partial(check_stored, after)
         revisions.refresh(write, "benchmark", after.slug, check=check, action=action, reason=reason)
     return benchmarks.get(write, after.slug)
+
+
+def remake(write: Write, unused: Benchmark, new: Benchmark) -> Benchmark:
+    """Makes a benchmark at the address of one that nothing needs any more."""
+    store_and_log(write, unused, _consistent(new), "created", None)
+    return benchmarks.get(write, new.slug)
+
+
+def store_and_log(write: Write, before: Benchmark | None, after: Benchmark, action: str, reason: str | None) -> None:
+    """`save` without its checks, for a change that no result on the board can notice."""
+    store.save(write.connection, after, new=before is None)
+    benchmarks.relist_subjects(write, after)
+    old = store.document_of(before) if before else None
+    write.log(Edit("benchmark", after.slug, action, old, store.document_of(after), after.slug, reason))
 
 
 def _parts_that_affect_results(benchmark: Benchmark) -> object:
@@ -63,7 +83,8 @@ def _parts_that_affect_results(benchmark: Benchmark) -> object:
 
 
 def check_stored(benchmark: Benchmark, result: Result) -> None:
-    if result.status is Status.RETRACTED:
+    if result.status is Status.RETRACTED or any(fold(name) not in benchmark.metrics_by_name for name in result.values):
+        # It left the board with its import, and is checked when it comes back.
         return
     if clash := benchmark.rules.clash(result.config):
         raise Conflict(
@@ -155,6 +176,7 @@ def patch_benchmark(write: Write, slug: str, patch: BenchmarkPatch) -> Benchmark
     after = before.replace(**sent).replace(
         **subject_of(write, sent.get("task", before.task), sent.get("dataset", before.dataset)),
         roles=overlaid(before.roles, patch.roles, key),
+        reader_roles=[name for name in before.reader_roles if key(name) not in map(key, patch.roles)],
         key_aliases=key_aliases,
         value_aliases=overlaid_aliases(before.value_aliases, patch.value_aliases, key),
         required_settings=sent.get("required_settings", before.required_settings) or [],

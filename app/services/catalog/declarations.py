@@ -1,6 +1,6 @@
 """Declaring a benchmark: making it, or finding that it exists and adding only what it lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from app.domain.errors import listing
@@ -10,7 +10,7 @@ from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark, BenchmarkIn, BenchmarkReceipt, Links
 from app.schemas.catalog.search import Kind
 from app.services import benchmarks
-from app.services.catalog.benchmark_edits import metric_differences, new_metric, save, subject_of
+from app.services.catalog.benchmark_edits import metric_differences, new_metric, remake, save, subject_of
 from app.services.registry import Write
 from app.storage import benchmarks as store
 from app.storage import names
@@ -34,16 +34,14 @@ def create_benchmark(write: Write, body: BenchmarkIn) -> BenchmarkReceipt:
     return BenchmarkReceipt(**fields, outcome=declared.outcome, warnings=declared.warnings)
 
 
-def declare(write: Write, body: BenchmarkIn) -> Declared:
+def declare(write: Write, body: BenchmarkIn, reader_roles: Sequence[str] = ()) -> Declared:
+    """`reader_roles` are the keys of `body.roles` that no person declared."""
     stored = store.get(write.connection, body.slug) if body.slug else _by_subject(write, body)
-    if stored is None:
-        return _create(write, body)
+    if stored is None or stored.unused:
+        return _create(write, body, stored.benchmark if stored else None, reader_roles)
     held = benchmarks.get(write, stored.merged_into) if stored.merged_into else stored.benchmark
     missing = [new_metric(metric) for metric in body.metrics if fold(metric.name) not in held.metrics_by_name]
-    warnings = [
-        Notice(code="benchmark_differs", message=f"'{held.slug}' exists and was not overwritten: {difference}.")
-        for difference in (*_differences(stored.benchmark, held, body), *_role_and_metric_differences(held, body))
-    ]
+    warnings = differences(held, body, stored.benchmark)
     after = save(write, held, held.replace(metrics=[*held.metrics, *missing])) if missing else held
     return Declared(after, stored.benchmark.slug, Outcome.UPDATED if missing else Outcome.UNCHANGED, warnings)
 
@@ -62,10 +60,12 @@ def _by_subject(write: Write, body: BenchmarkIn) -> StoredBenchmark | None:
     return min(found, key=lambda stored: stored.benchmark.slug != body.address, default=None)
 
 
-def _create(write: Write, body: BenchmarkIn) -> Declared:
-    siblings = [stored.benchmark.slug for stored in _on_dataset(write, body.dataset) if not stored.merged_into]
-    slug = body.address
-    while not body.slug and store.get(write.connection, slug):
+def _create(write: Write, body: BenchmarkIn, unused: Benchmark | None, reader_roles: Sequence[str]) -> Declared:
+    """`unused` is the benchmark that an undone import left under this name. Only its address is kept."""
+    on_dataset = _on_dataset(write, body.dataset)
+    siblings = [stored.benchmark.slug for stored in on_dataset if not stored.merged_into and not stored.unused]
+    slug = unused.slug if unused else body.address
+    while not unused and not body.slug and store.get(write.connection, slug):
         slug = with_suffix(body.address, repr((slug, fold(body.task or ""), fold(body.dataset))))
     fields = dict(body) | subject_of(write, body.task, body.dataset)
     fields |= {
@@ -73,7 +73,8 @@ def _create(write: Write, body: BenchmarkIn) -> Declared:
         "metrics": [new_metric(metric) for metric in body.metrics],
         "links": Links(**dict(body.links)),
     }
-    created = save(write, None, Benchmark(**fields, owner=write.actor.name))
+    new = Benchmark(**fields, reader_roles=list(reader_roles), owner=write.actor.name)
+    created = remake(write, unused, new) if unused else save(write, None, new)
     warnings = []
     if siblings:
         message = f"'{slug}' is a new benchmark, though the dataset '{body.dataset}' already has {listing(siblings)}."
@@ -84,7 +85,17 @@ def _create(write: Write, body: BenchmarkIn) -> Declared:
     return Declared(created, slug, Outcome.CREATED, warnings)
 
 
-def _differences(named: Benchmark, held: Benchmark, body: BenchmarkIn) -> Iterator[str]:
+def differences(held: Benchmark, body: BenchmarkIn, named: Benchmark | None = None) -> list[Notice]:
+    """A warning for each thing that a declaration says otherwise. `named` is what it names, if that was merged."""
+    found = (*_field_differences(named or held, held, body), *_role_and_metric_differences(held, body))
+    return [not_overwritten(held, difference) for difference in found]
+
+
+def not_overwritten(held: Benchmark, difference: str) -> Notice:
+    return Notice(code="benchmark_differs", message=f"'{held.slug}' exists and was not overwritten: {difference}.")
+
+
+def _field_differences(named: Benchmark, held: Benchmark, body: BenchmarkIn) -> Iterator[str]:
     for field in ("task", "dataset"):
         if (stated := getattr(body, field)) and fold(stated) != fold(getattr(named, field) or ""):
             yield f"its {field} is not '{stated}'"

@@ -60,6 +60,7 @@ def merge(rules: Rules, held: Result, sent: Result, *, provenance_stated: bool) 
         derived=[],
         uncertainty=uncertainty,
         config=config,
+        note_settings=[key for key in config if key in held.note_settings or key in sent.note_settings],
         reported_metrics=held.reported_metrics | reported,
     )
     return merged, conflicts

@@ -2,22 +2,26 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from app.domain.derived_ids import fingerprint
 from app.domain.entries import known_source
 from app.domain.names import fold
+from app.domain.terms import Status
 from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.catalog.search import Kind
 from app.schemas.results.result import Result
-from app.services import benchmarks
+from app.services import benchmarks, names
 from app.services.registry import Edit, Write
 from app.storage import papers
 from app.storage import results as store
+from app.storage.changes import RESULT
 from app.storage.results import Link, StoredResult
 
 
 @dataclass(frozen=True, slots=True)
 class Revision:
+    """A new result, or a new version of one, with what its history will say."""
+
     before: StoredResult | None
     after: StoredResult
     action: str
@@ -26,17 +30,21 @@ class Revision:
     @classmethod
     def of(cls, before: StoredResult, result: Result, action: str, reason: str | None = None) -> "Revision":
         """The next version of a stored result."""
-        return cls(before, replace(before, result=result.replace(version=before.result.version + 1)), action, reason)
+        after = replace(before, result=result.replace(version=before.result.version + 1), document="")
+        return cls(before, after, action, reason)
 
 
 def normalize_metrics(benchmark: Benchmark, result: Result) -> Result:
-    """The result as its benchmark now has it: metrics under their present names, and derived values worked out."""
+    """The result as its benchmark now has it: metrics under their present names, and derived values worked out.
+
+    A metric that the benchmark dropped when the result's import was undone keeps its name.
+    """
     known = benchmark.metrics_by_name
-    if not benchmark.adjustments and not result.derived and all(known[fold(n)].name == n for n in result.values):
+    present = {name: metric.name if (metric := known.get(fold(name))) else name for name in result.values}
+    if not benchmark.adjustments and not result.derived and list(present) == list(present.values()):
         return result
-    present = {name: known[fold(name)].name for name in result.reported_values}
-    reported = {now: result.reported_metrics.get(name, name) for name, now in present.items()}
     values = {present[name]: value for name, value in result.reported_values.items()}
+    reported = {present[name]: result.reported_metrics.get(name, name) for name in result.reported_values}
     derived = {
         name: rule.apply(values[rule.score], values[rule.length])
         for name, rule in benchmark.adjustments.items()
@@ -56,27 +64,68 @@ def fingerprint_of(benchmark: Benchmark, result: Result) -> int:
 
 
 def store_all(write: Write, revisions: Sequence[Revision], known: Mapping[str, Benchmark] | None = None) -> list[int]:
-    """Stores and logs settled results in order, and gives their fingerprints. `known` saves loading benchmarks."""
-    known = known or benchmarks.resolve(write, {revision.after.result.benchmark for revision in revisions})
-    new: list[dict[str, Any]] = []
-    changed: list[dict[str, Any]] = []
-    edits, prints, cited = [], [], set()
+    """Stores and logs checked results in order, and gives their fingerprints. `known` saves loading benchmarks."""
+    if not revisions:
+        return []
+    results = [revision.after.result for revision in revisions]
+    known = known or benchmarks.resolve(write, {result.benchmark for result in results})
+    prints = [fingerprint_of(known[result.benchmark], result) for result in results]
+    cited = {id for result in results for id in (result.paper_id, result.origin_paper_id) if id}
+    papers.add_mentioned(write.connection, cited)
+    rows = list(zip(revisions, prints, strict=True))
+    store.add(write.connection, [(revision.after, mark) for revision, mark in rows if not revision.before])
+    changed = {revision.after.seq: (revision.after, mark) for revision, mark in rows if revision.before}
+    store.rewrite(write.connection, changed.values())
+    _log(write, revisions)
+    _update_lists(write, revisions)
+    return prints
+
+
+def store_statuses(write: Write, revisions: Sequence[Revision]) -> None:
+    """A quicker `store_all` for results that leave their boards, each once, and report what they did before."""
+    store.rewrite_status(write.connection, [revision.after for revision in revisions])
+    _log(write, revisions)
+
+
+def unlink_successors(write: Write, restored: Sequence[Result], reason: str | None = None) -> None:
+    """Takes results that are back on their boards off the `supersedes` of those that had taken their place."""
+    ids = {result.id for result in restored}
+    successors = store.get_many(write.connection, {result.superseded_by for result in restored if result.superseded_by})
+    store_all(
+        write,
+        [
+            Revision.of(
+                s, s.result.replace(supersedes=[id for id in s.result.supersedes if id not in ids]), "unlinked", reason
+            )
+            for s in successors.values()
+            if not ids.isdisjoint(s.result.supersedes)
+        ],
+    )
+
+
+def _log(write: Write, revisions: Sequence[Revision]) -> None:
+    edits = []
     for revision in revisions:
-        result = revision.after.result
-        prints.append(fingerprint_of(known[result.benchmark], result))
-        row = store.row_of(revision.after, prints[-1])
-        (changed if revision.before else new).append(row)
-        before = revision.before.result.model_dump_json() if revision.before else None
-        edits.append(
-            Edit("result", result.id, revision.action, before, row["document"], result.benchmark, revision.reason)
-        )
-        cited |= {result.paper_id, result.origin_paper_id}
-    papers.add_mentioned(write.connection, {id for id in cited if id})
-    store.add(write.connection, new)
-    store.rewrite(write.connection, changed)
+        result, before = revision.after.result, revision.before
+        document = (before.document or store.document_of(before.result)) if before else None
+        edits.append(Edit(RESULT, result.id, revision.action, document, None, result.benchmark, revision.reason))
     write.log(*edits)
     write.touch(revision.before.result.benchmark for revision in revisions if revision.before)
-    return prints
+
+
+def _update_lists(write: Write, revisions: Sequence[Revision]) -> None:
+    """Lists the benchmarks and methods that now have a result, and unlists a method whose last one moved away."""
+    active = [revision for revision in revisions if revision.after.result.status is Status.ACTIVE]
+    benchmarks.relist(write, {revision.after.result.benchmark for revision in active})
+    # For a new result, `record` has seen to its method.
+    names.relist(write, Kind.METHOD, {revision.after.result.method_slug for revision in active if revision.before})
+    moved = {
+        revision.before.result.method_slug
+        for revision in revisions
+        if revision.before and revision.before.result.method_slug != revision.after.result.method_slug
+    }
+    if moved:
+        names.unlist(write, Kind.METHOD, store.without_results(write.connection, "method_slug", moved))
 
 
 def refresh(
@@ -103,7 +152,7 @@ def refresh(
             check(result)
             if result == stored.result:
                 # An alias of a setting changes the fingerprint and not the result.
-                same.append(store.row_of(stored, fingerprint_of(known[result.benchmark], result)))
+                same.append((stored, fingerprint_of(known[result.benchmark], result)))
             else:
                 revisions.append(Revision.of(stored, result, action, reason))
         store.rewrite(write.connection, same)
