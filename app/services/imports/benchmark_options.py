@@ -1,69 +1,109 @@
-"""What an import may say about a benchmark beyond declaring it."""
+"""Declaring a benchmark for an import: finding or making it, then applying what the user and the file add to it."""
 
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from app.domain.names import fold
-from app.domain.terms import DecidedBy, Direction, Role
+from app.domain.terms import Direction, Outcome, Role
 from app.schemas.catalog.benchmarks import Benchmark, BenchmarkIn, BenchmarkPatch
 from app.schemas.catalog.metrics import Metric, MetricIn
 from app.schemas.imports.options import ImportOptions
 from app.services import benchmarks
-from app.services.boards import grouping
 from app.services.catalog.benchmark_edits import may_edit, patch_benchmark, save
-from app.services.catalog.declarations import Declared, declare
+from app.services.catalog.declarations import Declared, declare, differences
+from app.services.imports.unused import is_by_hand
 from app.services.registry import Write
+from app.storage import changes, claims
 
 
-def declare_for_import(write: Write, body: BenchmarkIn, options: ImportOptions, *, stated: bool) -> Declared:
-    """`stated` is for a benchmark that the file spells out, as ours do, rather than one inferred by a reader."""
-    if options.benchmark and (named := benchmarks.resolve(write, [options.benchmark]).get(options.benchmark)):
-        body = body.model_copy(update={"slug": options.benchmark, "dataset": named.dataset, "task": options.task})
-    chosen = {key: Role(role) for key, _, role in (pair.rpartition("=") for pair in options.role)}
-    body = body.model_copy(
-        update={"roles": {k: role for k, role in body.roles.items() if fold(k) not in map(fold, chosen)}}
-    )
+def declare_for_import(
+    write: Write, body: BenchmarkIn, options: ImportOptions, *, stated: bool, replaced: Collection[int] = ()
+) -> Declared:
+    """Finds or makes the benchmark that a file names.
 
-    declared = declare(write, body)
+    `stated` is true where the file spells the benchmark out, as our own formats do, and false where a reader put it
+    together from the rows. `replaced` holds the `seq` of each import that the file is a new version of.
+    """
+    # 1. --benchmark may name an existing board, and --role overrides the file's roles.
+    chosen_roles = {key: Role(role) for key, role in _pairs(options.role).items()}
+    file_roles = {key: role for key, role in body.roles.items() if fold(key) not in map(fold, chosen_roles)}
+    body = _on_named_board(write, body, options).model_copy(update={"roles": file_roles})
+
+    # 2. A new benchmark is made as the file describes it. An existing one only gains the metrics that it lacks.
+    reader_roles = [] if stated else [key for key, role in file_roles.items() if not role.splits]
+    declared = declare(write, body, reader_roles)
     benchmark = declared.benchmark
-    if roles := ({} if stated else _harmless_roles(write, benchmark, body)) | chosen:
-        benchmark = patch_benchmark(write, benchmark.slug, BenchmarkPatch(roles=dict(roles)))
+
+    # 3. The user's options are edits of the benchmark, and take the same right as any other.
+    if chosen_roles:
+        benchmark = patch_benchmark(write, benchmark.slug, BenchmarkPatch(roles=dict(chosen_roles)))
+    if declared.outcome is Outcome.CREATED:
+        return replace(declared, benchmark=benchmark)
     if options.unit or options.direction:
-        given = {benchmark.metric(metric.name).name: metric for metric in body.metrics}
-        metrics = [_completed(m, given[m.name], options) if m.name in given else m for m in benchmark.metrics]
-        benchmark = save(write, benchmark, benchmark.replace(metrics=metrics))
+        benchmark = _with_units_and_directions(write, benchmark, body, options, replaced)
+
+    # 4. A size that the reader found is recorded if none is known.
     if not stated and body.examples and benchmark.examples is None and may_edit(write, benchmark):
         benchmark = save(write, benchmark, benchmark.replace(examples=body.examples))
-    warnings = [warning for warning in declared.warnings if warning.code != "benchmark_differs"]
-    if warnings != declared.warnings:
-        # Some of the differences are now settled.
-        warnings += declare(write, body if stated else _claimed(benchmark, body)).warnings
+
+    # 5. Warn of what the file still says otherwise than the benchmark.
+    warnings = declared.warnings and differences(benchmark, body if stated else _firm_claims(benchmark, body))
     return replace(declared, benchmark=benchmark, warnings=warnings)
 
 
-def _claimed(benchmark: Benchmark, body: BenchmarkIn) -> BenchmarkIn:
-    """What a reader suggests for a new board is no claim about an old one. A missing unit has a warning of its own."""
-    metrics = [m if benchmark.metric(m.name).unit else m.model_copy(update={"unit": None}) for m in body.metrics]
-    return body.model_copy(update={"description": None, "primary_metric": None, "metrics": metrics})
+def _pairs(choices: Iterable[str]) -> dict[str, str]:
+    """Options written `Name=WORD`, by name. One without a name is under the empty one."""
+    return {name: word for name, _, word in (choice.rpartition("=") for choice in choices)}
 
 
-def _harmless_roles(write: Write, benchmark: Benchmark, body: BenchmarkIn) -> dict[str, Role]:
-    """A reader's roles for settings that are new to the board. Declaring those cannot regroup it."""
-    rules = benchmark.rules
-    open_roles = {
-        key: role
-        for key, role in body.roles.items()
-        if (held := rules.role(rules.key(key)))[0] != role and held[1] is not DecidedBy.CURATOR
-    }
-    if not open_roles or not may_edit(write, benchmark):
-        return {}
-    in_use = grouping.load(write, benchmark).labels
-    return {key: role for key, role in open_roles.items() if rules.key(key) not in in_use}
+def _on_named_board(write: Write, body: BenchmarkIn, options: ImportOptions) -> BenchmarkIn:
+    if options.benchmark and (named := benchmarks.resolve(write, [options.benchmark]).get(options.benchmark)):
+        return body.model_copy(update={"slug": options.benchmark, "dataset": named.dataset, "task": options.task})
+    return body
 
 
-def _completed(metric: Metric, given: MetricIn, options: ImportOptions) -> Metric:
-    """The user's options fill in what nobody has said yet."""
-    if options.unit and metric.unit is None:
-        metric = metric.replace(unit=given.unit)
-    if options.direction and given.direction and (metric.direction_assumed or metric.direction is Direction.UNKNOWN):
-        metric = metric.replace(direction=given.direction, direction_assumed=False)
-    return metric
+def _with_units_and_directions(
+    write: Write, benchmark: Benchmark, body: BenchmarkIn, options: ImportOptions, replaced: Collection[int]
+) -> Benchmark:
+    """--unit and --direction fill in what nobody has said. They also correct what only an earlier version said."""
+    overrule = bool(replaced) and _made_only_by(write, benchmark, replaced)
+    in_file = {benchmark.metric(metric.name).name: metric for metric in body.metrics}
+    units, directions = _pairs(options.unit), _pairs(options.direction)
+
+    def completed(metric: Metric, given: MetricIn) -> Metric:
+        if _user_gave(units, given.name, given.unit) and (overrule or metric.unit is None):
+            metric = metric.replace(unit=given.unit)
+        unsaid = metric.direction_assumed or metric.direction is Direction.UNKNOWN
+        if _user_gave(directions, given.name, given.direction) and (overrule or unsaid):
+            metric = metric.replace(direction=given.direction, direction_assumed=False)
+        return metric
+
+    metrics = [completed(m, in_file[m.name]) if m.name in in_file else m for m in benchmark.metrics]
+    return save(write, benchmark, benchmark.replace(metrics=metrics))
+
+
+def _user_gave(choices: Mapping[str, str], metric: str, word: str | None) -> bool:
+    """Whether a metric's unit or direction comes from an option. A reader's own must not relabel stored values."""
+    return any(chosen == word and fold(name) in ("", fold(metric)) for name, chosen in choices.items())
+
+
+def _made_only_by(write: Write, benchmark: Benchmark, imports: Collection[int]) -> bool:
+    """Whether nobody has edited a benchmark by hand, and its board holds only what these imports sent."""
+    history = changes.histories(write.connection, "benchmark", [benchmark.slug])[benchmark.slug]
+    return not any(map(is_by_hand, history)) and claims.board_holds_only(
+        write.connection, benchmark.slug, [*imports, write.import_seq]
+    )
+
+
+def _firm_claims(benchmark: Benchmark, body: BenchmarkIn) -> BenchmarkIn:
+    """A reader's declaration without what it only suggests for a new board, or what has a warning of its own."""
+    metrics = [
+        metric.model_copy(
+            update={
+                "unit": metric.unit if benchmark.metric(metric.name).unit else None,
+                "direction": None if metric.direction is Direction.UNKNOWN else metric.direction,
+            }
+        )
+        for metric in body.metrics
+    ]
+    return body.model_copy(update={"description": None, "primary_metric": None, "roles": {}, "metrics": metrics})

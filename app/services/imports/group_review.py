@@ -49,7 +49,7 @@ def _warning(boards: Sequence[_Scatter]) -> Notice:
 
 
 def _review(write: Write, slug: str, since: int) -> tuple[list[GroupPreview], _Scatter | None]:
-    imported = changes.results_changed(write.connection, slug, since)
+    imported = changes.results_created(write.connection, slug, since)
     if not imported:
         return [], None
     board = grouping.load(write, benchmarks.get(write, slug))

@@ -1,41 +1,38 @@
-"""Importing a file, in one transaction, a batch at a time."""
+"""Importing a file, in one transaction."""
 
 import secrets
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import IO
 
-from cachetools import LRUCache
-
-from app.domain.errors import Fault, Invalid, NotFound, TooLarge, summarise
+from app.domain.errors import Fault, Invalid, TooLarge, summarise
 from app.domain.names import fold
-from app.domain.terms import Direction, Outcome
+from app.domain.terms import Outcome
 from app.importers import formats
-from app.importers.findings import Record
 from app.importers.source import Source
 from app.schemas.base import Notice
-from app.schemas.catalog.benchmarks import BenchmarkIn
-from app.schemas.catalog.papers import PaperIn
 from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.reports import ColumnReading, Import, ImportList, ImportQuery, ImportReport, Skipped
+from app.schemas.imports.reports import Import, ImportList, ImportQuery, ImportReport, RowReading, ValueReading
 from app.schemas.limits import in_force
-from app.schemas.results.result import ResultIn
-from app.schemas.runs.studies import StudyIn
-from app.services.catalog import papers
-from app.services.imports.benchmark_options import declare_for_import
+from app.schemas.results.result import Result
+from app.services import benchmarks
+from app.services.imports.correction_warning import looks_like_correction
+from app.services.imports.earlier_imports import (
+    EarlierImports,
+    FileIdentity,
+    find_earlier,
+    get_stored,
+    reading_options,
+    seqs_of,
+)
 from app.services.imports.group_review import review_groups
-from app.services.imports.import_warnings import Warnings
-from app.services.registry import Edit, Read, Write
-from app.services.results.drafts import Submission
-from app.services.results.recording import Recorded, record
-from app.services.runs import studies
-from app.services.runs.run_completion import import_run
-from app.storage import changes
+from app.services.imports.import_records import add_import
+from app.services.imports.intake import BATCH, Intake
+from app.services.imports.replacing import MOST_DIFFERENCES, Replacement, take_over
+from app.services.registry import Read, Write
+from app.storage import changes, claims
 from app.storage import imports as store
-
-_BATCH = 1000
+from app.storage.imports import StoredImport
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,144 +46,135 @@ class Upload:
 
 
 def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportReport:
+    # 1. Recognise the file, and find its earlier imports.
     source = Source(upload.name, upload.file, options.encoding, streamed=upload.local)
     limits = in_force.get()
     if not upload.local and source.size > limits.max_upload_bytes:
         raise TooLarge(f"The file has more bytes than {limits.describe('max_upload_bytes')}.")
     format = formats.format_of(source, options.format)
+    name = "".join(filter(str.isprintable, upload.name))[: limits.max_name_length]
+    file = FileIdentity.of(name, upload.file, options)
+    earlier = find_earlier(write, file, options.replace)
+
+    # 2. Store what it holds.
     start = changes.last_seq(write.connection)
-    write.import_id = secrets.token_hex(8)
-    intake = _Intake(write, options, format.complete)
+    write.import_id, write.import_seq = secrets.token_hex(8), store.last_seq(write.connection) + 1
+    intake = Intake(write, name, options, earlier, complete=format.complete)
     for reading in formats.read(format, source, options):
         intake.take(reading)
-        if len(intake.pending) >= _BATCH:
+        if len(intake.pending) >= BATCH:
             intake.flush()
             upload.progress(source.position)
     intake.flush()
-    if not intake.counts and not intake.benchmarks and not intake.papers:
-        reasons = summarise([Fault((skipped.where,), skipped.reason) for skipped in intake.skipped])
-        raise Invalid.at(
-            message=f"The file holds no result that can be stored. {reasons}".strip(), code="nothing_to_import"
-        )
+    intake.finish(intake.rereading.release(source, options, intake.skipped))
+    _require_content(intake)
 
-    groups, warnings = review_groups(write, intake.benchmarks, start)
-    intake.warnings.add(*warnings)
+    # 3. Take the place of an earlier version or reading, or find that the file was only sent again.
+    recognised = intake.rereading.recognised
+    replaced = _replaced(write, earlier, recognised, changed=bool(intake.updates))
+    done = take_over(write, earlier.replaced, [*earlier.same_reading, *recognised]) if replaced else Replacement()
+    has_claims = replaced is not None or _keep_claims(write, file, earlier, recognised)
+
+    # 4. Report, and keep a record that can be undone if anything has changed.
+    intake.warnings.drop_about(done.withdrawn)
+    resembles = (
+        None if replaced else looks_like_correction(write, file, options, earlier, intake.created, intake.twinned)
+    )
+    groups, scattered = review_groups(write, intake.benchmarks, start)
+    intake.warnings.add(*_about_reading(earlier, replaced, done), *done.warnings, *(resembles or ())[1:], *scattered)
+    is_stored = not write.dry_run and (has_claims or changes.last_seq(write.connection) > start)
     report = ImportReport(
-        id=write.import_id if changes.last_seq(write.connection) > start and not write.dry_run else None,
-        file="".join(filter(str.isprintable, upload.name))[: limits.max_name_length],
+        id=write.import_id if is_stored else None,
+        file=name,
         format=format.name,
         dry_run=write.dry_run,
         created=intake.counts[Outcome.CREATED],
         updated=intake.counts[Outcome.UPDATED],
         unchanged=intake.counts[Outcome.UNCHANGED],
+        superseded=done.superseded,
+        retracted=done.retracted,
+        replaces=replaced.record.id if replaced else None,
         benchmarks=list(intake.benchmarks),
         skipped=intake.skipped,
         warnings=intake.warnings.notices(),
         columns=intake.columns,
         groups=groups,
+        rows=_rows_as_read(write, intake.first_rows) if write.dry_run else [],
+        differences=[*intake.updates, *done.differences][:MOST_DIFFERENCES] if replaced else [],
     )
-    if report.id:
-        done = Import.model_validate(dict(report) | {"at": write.now, "owner": write.actor.name})
-        store.add(write.connection, done)
-        write.log(Edit("import", done.id, "created", None, done.model_dump_json()))
+    if is_stored:
+        about = {"at": write.now, "owner": write.actor.name, "options": reading_options(options)}
+        record = Import.model_validate(dict(report) | about)
+        add_import(
+            write,
+            StoredImport(write.import_seq, record, file.sha256, file.options, resembles[0] if resembles else None),
+        )
+    # Whatever else this transaction writes is not the import's.
+    write.import_id, write.import_seq = None, claims.REQUEST
     return report
 
 
-@dataclass
-class _Intake:
-    write: Write
-    options: ImportOptions
-    # The file spells out its benchmarks and papers. Otherwise a reader has put them together from its rows.
-    complete: bool
-    pending: list[Submission] = field(default_factory=list)
-    counts: Counter[Outcome] = field(default_factory=Counter)
-    benchmarks: dict[str, None] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
-    columns: list[ColumnReading] = field(default_factory=list)
-    warnings: Warnings = field(default_factory=Warnings)
-    # Readers repeat a result's benchmark and paper beside it. These remember the recent ones.
-    declared: LRUCache[str, str] = field(default_factory=lambda: LRUCache(256))
-    papers: LRUCache[str, None] = field(default_factory=lambda: LRUCache(4096))
-
-    def take(self, reading: Record | Skipped | Notice | ColumnReading) -> None:
-        match reading:
-            case Record(body=ResultIn() as body):
-                if reading.benchmark:
-                    body = body.model_copy(update={"benchmark": self._declare(reading.where, reading.benchmark)})
-                if reading.grades:
-                    with _located(reading.where):
-                        self._count(import_run(self.write, body, reading.grades))
-                else:
-                    self.pending.append(
-                        Submission(
-                            body,
-                            (reading.where,),
-                            reading.examples,
-                            position=reading.position,
-                            note_settings=reading.guessed_notes,
-                        )
-                    )
-            case Record(body=StudyIn() as study):
-                with _located(reading.where):
-                    self.benchmarks[studies.create_study(self.write, study).benchmark] = None
-            case Record(body=BenchmarkIn() as benchmark):
-                self._declare(reading.where, benchmark, stated=True)
-            case Record(body=PaperIn() as paper):
-                if (key := paper.model_dump_json()) not in self.papers:
-                    self.papers[key] = None
-                    with _located(reading.where):
-                        self._cite(paper)
-            case Skipped():
-                self.skipped.append(reading)
-            case ColumnReading():
-                self.columns.append(reading)
-            case Notice():
-                self.warnings.add(reading)
-
-    def _cite(self, paper: PaperIn) -> None:
-        held = papers.create_paper(self.write, paper)
-        if self.complete:
-            self.warnings.add(*held.warnings)
-        # A row's link only spells the paper's id again, and its date is kept with its result.
-        elif paper.code_url not in (None, held.code_url) or (
-            paper.title and fold(paper.title) != fold(held.title or "")
-        ):
-            self.warnings.gather("paper_differs", held.id)
-
-    def _declare(self, where: str, body: BenchmarkIn, *, stated: bool = False) -> str:
-        if (key := body.model_dump_json()) not in self.declared:
-            with _located(where):
-                declared = declare_for_import(self.write, body, self.options, stated=stated)
-            self.declared[key] = declared.address
-            self.benchmarks[declared.benchmark.slug] = None
-            self.warnings.add(*declared.warnings)
-            if not self.complete and (leading := declared.benchmark.metric()).direction is Direction.UNKNOWN:
-                self.warnings.gather("unknown_direction", leading.name)
-        return self.declared[key]
-
-    def flush(self) -> None:
-        for recorded in record(self.write, self.pending, self.options.on_conflict):
-            self._count(recorded)
-        self.pending = []
-
-    def _count(self, recorded: Recorded) -> None:
-        self.counts[recorded.outcome] += 1
-        self.benchmarks[recorded.result.benchmark] = None
-        for warning in recorded.warnings:
-            # An id alone cannot be found in the file.
-            about = f"'{recorded.result.method}' on '{recorded.result.benchmark}': "
-            named = Notice(code=warning.code, message=about + warning.message)
-            self.warnings.add(named if warning.code == "possible_duplicate" else warning)
+def _require_content(intake: Intake) -> None:
+    if not intake.counts and not intake.benchmarks and not intake.papers:
+        reasons = summarise([Fault((skipped.where,), skipped.reason) for skipped in intake.skipped])
+        message = f"The file holds no result that can be stored. {reasons}".strip()
+        raise Invalid.at(message=message, code="nothing_to_import")
 
 
-@contextmanager
-def _located(where: str) -> Iterator[None]:
-    try:
-        yield
-    except Invalid as error:
-        # A line of a file is not a request's body.
-        faults = [Fault((where, *(f.loc[1:] if f.loc[:1] == ("body",) else f.loc)), f.message) for f in error.faults]
-        raise Invalid.of(faults, error.code) from None
+def _replaced(
+    write: Write, earlier: EarlierImports, recognised: Sequence[StoredImport], *, changed: bool
+) -> StoredImport | None:
+    """The import that this one takes the place of: the one named, or an earlier reading that gave other results."""
+    readings = [*earlier.same_reading, *recognised]
+    if earlier.replaced and (changed or earlier.replaced[0] not in readings or _has_more(write, earlier.replaced)):
+        return earlier.replaced[0]
+    outdated = (
+        old for old in reversed(readings) if claims.has_claims_beyond(write.connection, old.seq, [write.import_seq])
+    )
+    return next(outdated, None)
+
+
+def _has_more(write: Write, imports: Sequence[StoredImport]) -> bool:
+    """Whether the file gave a result that none of these imports sent."""
+    return claims.has_claims_beyond(write.connection, write.import_seq, seqs_of(imports))
+
+
+def _keep_claims(write: Write, file: FileIdentity, earlier: EarlierImports, recognised: Sequence[StoredImport]) -> bool:
+    """Whether the import adds a claim on any result. Repeating one's own file adds none."""
+    if _has_more(write, [*earlier.repeated, *recognised]):
+        return True
+    claims.drop(write.connection, write.import_seq)
+    for old in recognised:
+        store.rewrite(write.connection, old._replace(sha256=file.sha256, options=file.options))
+    return False
+
+
+def _about_reading(earlier: EarlierImports, replaced: StoredImport | None, done: Replacement) -> list[Notice]:
+    if replaced is None or earlier.replaced or not done.withdrawn:
+        return []
+    message = (
+        f"The file reads differently than in the import {replaced.record.id}, which this one replaces: "
+        f"{done.superseded:,} earlier results are superseded and {done.retracted:,} retracted. "
+        "Undoing this import brings them back."
+    )
+    return [Notice(code="file_read_differently", message=message)]
+
+
+def _rows_as_read(read: Read, rows: Sequence[tuple[str, Result]]) -> list[RowReading]:
+    known = benchmarks.resolve(read, {result.benchmark for _, result in rows})
+
+    def values_of(result: Result) -> list[ValueReading]:
+        metrics = known[result.benchmark].metrics_by_name
+        return [
+            ValueReading(metric=name, value=value, unit=metric.unit, direction=metric.direction)
+            for name, value in result.values.items()
+            if (metric := metrics.get(fold(name)))
+        ]
+
+    return [
+        RowReading(where=where, benchmark=r.benchmark, method=r.method, values=values_of(r), config=r.config)
+        for where, r in rows
+    ]
 
 
 def list_imports(read: Read, query: ImportQuery) -> ImportList:
@@ -194,6 +182,4 @@ def list_imports(read: Read, query: ImportQuery) -> ImportList:
 
 
 def get_import(read: Read, id: str) -> Import:
-    if found := store.get(read.connection, id):
-        return found
-    raise NotFound(f"No import has the id '{id}'. GET /imports lists them.", code="unknown_import")
+    return get_stored(read, id).record

@@ -1,108 +1,131 @@
-"""Undoing an import: what it added is retracted and what it changed is put back, unless it was edited since."""
+"""Undoing an import: what only it sent is retracted, what it changed is put back, and what it replaced returns."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
+from app.domain.errors import summarise
 from app.domain.terms import Status
-from app.schemas.catalog.benchmarks import Benchmark
-from app.schemas.catalog.papers import Paper
-from app.schemas.catalog.search import Kind
 from app.schemas.imports.reports import Skipped, UndoReport
 from app.schemas.results.corrections import Why
-from app.schemas.results.result import Result
-from app.services import benchmarks, names
-from app.services.catalog import papers
-from app.services.catalog.benchmark_edits import may_edit, save
-from app.services.imports import importing
-from app.services.registry import Edit, Write
-from app.services.results.drafts import method_fields
-from app.services.results.revisions import Revision, normalize_metrics, store_all
+from app.services import benchmarks
+from app.services.imports import reverting
+from app.services.imports.earlier_imports import get_stored, seqs_of
+from app.services.imports.import_records import save_import
+from app.services.imports.reverting import EDITED
+from app.services.imports.unused import bring_back_metrics, unlist_unused
+from app.services.imports.withdrawal import edited_by_hand, still_claimed, withdraw
+from app.services.registry import Write
+from app.services.results.checks import result_faults
+from app.services.results.outcomes import back_on_board
+from app.services.results.revisions import store_all, store_statuses, unlink_successors
 from app.services.runs import studies
-from app.storage import benchmarks as benchmark_store
-from app.storage import changes, results
+from app.storage import changes, claims, results
 from app.storage import imports as store
 from app.storage.results import StoredResult
 
-_EDITED = "It was edited after the import."
-# The log's entries for one subject, in order.
-Entries = Sequence[Any]
-
 
 def undo_import(write: Write, id: str) -> UndoReport:
-    done = importing.get_import(write, id)
-    write.actor.require_owner(done.owner, f"the import '{id}'")
-    if done.undone_at:
+    done = get_stored(write, id)
+    write.actor.require_owner(done.record.owner, f"the import '{id}'")
+    if done.record.undone_at:
         return UndoReport(id=id, dry_run=write.dry_run, retracted=0, reverted=0, skipped=[])
-    reason, skipped = f"Undid import {id}.", []
-    counts: Counter[str] = Counter()
-    for batch in changes.made_by_import(write.connection, id, "result"):
-        held = results.get_many(write.connection, batch)
-        planned = {subject: _undone(write, held[subject], entries, reason) for subject, entries in batch.items()}
-        skipped += [Skipped(where=f"result {subject}", reason=_EDITED) for subject in batch if not planned[subject]]
-        store_all(write, revisions := [revision for revision in planned.values() if revision])
-        counts.update(revision.action for revision in revisions)
-    for batch in changes.made_by_import(write.connection, id, "study"):
-        for subject in batch:
-            studies.retract_study(write, subject, Why(reason=reason), undone=True)
-    for kind, revert in (("benchmark", _revert_benchmark), ("paper", _revert_paper)):
-        for subject, entries in _changed(write, id, kind):
-            if obstacle := revert(write, subject, entries, reason):
-                skipped.append(Skipped(where=f"{kind} {subject}", reason=obstacle))
-    undone = done.replace(undone_at=write.now)
-    store.rewrite(write.connection, undone)
-    write.log(Edit("import", id, "undone", done.model_dump_json(), undone.model_dump_json()))
+    undo = _Undo(write, f"Undid import {id}.")
+
+    # The import falls. Those that it replaced stand again, unless a later version has replaced it in turn.
+    save_import(write, done, done.record.replace(undone_at=write.now), "undone")
+    successor = done.record.replaced_by
+    earlier = [
+        save_import(write, old, old.record.replace(replaced_by=successor), "updated")
+        for old in store.replaced_by(write.connection, id)
+    ]
+    if successor:
+        undo.skip(
+            f"import {id}", f"The import {successor} has replaced it. Undo that one to take the file's results off."
+        )
+
+    touched = claims.claimed_by(write.connection, [done.seq]) | changes.results_changed_by(write.connection, id)
+    for batch in results.batches_by_seq(write.connection, touched):
+        undo.take_off(batch)
+    if not successor:
+        undo.revert_the_rest(id)
+    standing = seqs_of(old for old in earlier if old.stands)
+    for batch in results.batches_by_seq(write.connection, claims.claimed_by(write.connection, standing)):
+        undo.bring_back([stored for stored in batch if stored.undone])
+    unlisted = unlist_unused(write, done.record.benchmarks, undo.methods, undo.reason)
+
+    counts = undo.counts
     return UndoReport(
-        id=id, dry_run=write.dry_run, retracted=counts["retracted"], reverted=counts["reverted"], skipped=skipped
+        id=id,
+        dry_run=write.dry_run,
+        retracted=counts["retracted"],
+        reverted=counts["reverted"],
+        restored=counts["restored"],
+        kept=counts["kept"],
+        unlisted=unlisted,
+        skipped=undo.skipped,
     )
 
 
-def _undone(write: Write, stored: StoredResult, entries: Entries, reason: str) -> Revision | None:
-    held, left = stored.result, Result.model_validate_json(entries[-1].after)
-    # An edit that was itself undone leaves a later version with the same content.
-    if held.version != left.version and held != left.replace(version=held.version):
-        return None
-    if entries[0].action == "created":
-        return Revision.of(replace(stored, undone=True), held.replace(status=Status.RETRACTED), "retracted", reason)
-    old = Result.model_validate_json(entries[0].before)
-    spelling = old.reported_method or old.method
-    old = old.replace(
-        benchmark=held.benchmark, **method_fields(spelling, names.ensure_one(write, Kind.METHOD, spelling))
-    )
-    # The import's own bodies are forgotten, so that importing it again is no mere retry.
-    forgetful = replace(stored, sent=stored.sent[: -len(entries)])
-    return Revision.of(forgetful, normalize_metrics(benchmarks.get(write, held.benchmark), old), "reverted", reason)
+class _Undo:
+    def __init__(self, write: Write, reason: str) -> None:
+        self.write, self.reason = write, reason
+        self.counts: Counter[str] = Counter()
+        self.skipped: list[Skipped] = []
+        # The methods of the retracted results.
+        self.methods: set[str] = set()
 
+    def skip(self, where: str, reason: str) -> None:
+        self.skipped.append(Skipped(where=where, reason=reason))
 
-def _changed(write: Write, id: str, kind: str) -> Iterator[tuple[str, Entries]]:
-    """What the import changed but did not make. A benchmark or paper that it made stays: its results refer to it."""
-    for batch in changes.made_by_import(write.connection, id, kind):
-        yield from ((subject, entries) for subject, entries in batch.items() if entries[0].before)
+    def take_off(self, batch: Sequence[StoredResult]) -> None:
+        """Retracts the results that nobody else sent, and reverts what the import changed in the others."""
+        batch = [stored for stored in batch if not stored.undone]
+        claimed = still_claimed(self.write, batch)
+        alone = [stored for stored in batch if stored.seq not in claimed]
+        edited = edited_by_hand(self.write, alone)
+        for id in sorted(edited):
+            self.skip(f"result {id}", EDITED)
+        leaving = [stored for stored in alone if stored.result.id not in edited]
+        store_statuses(self.write, [withdraw(self.write, stored, self.reason) for stored in leaving])
+        self.methods.update(stored.result.method_slug for stored in leaving)
 
+        staying = [stored for stored in batch if stored.seq in claimed]
+        revisions, obstacles = reverting.revert_results(self.write, staying, self.reason)
+        store_all(self.write, revisions)
+        for id, obstacle in obstacles.items():
+            self.skip(f"result {id}", obstacle)
+        reverted = {revision.after.result.id for revision in revisions if revision.action == "reverted"}
+        kept = {s.result.id for s in staying if s.result.status is Status.ACTIVE} - reverted - obstacles.keys()
+        self.counts.update(retracted=len(leaving), reverted=len(reverted), kept=len(kept))
 
-def _revert_benchmark(write: Write, slug: str, entries: Entries, reason: str) -> str | None:
-    held, old = benchmarks.named_in(write, slug), Benchmark.model_validate_json(entries[0].before)
-    if benchmark_store.document_of(held) != entries[-1].after:
-        return _EDITED
-    # Metrics that the import added stay, since its retracted results still hold their values.
-    reverted = held.replace(
-        roles=old.roles, examples=old.examples, metrics=[*old.metrics, *held.metrics[len(old.metrics) :]]
-    )
-    if benchmark_store.document_of(reverted) == entries[-1].after:
-        return None
-    later = results.get_many(write.connection, changes.results_changed(write.connection, slug, entries[-1].seq))
-    if any(stored.result.status is Status.ACTIVE and stored.result.version == 1 for stored in later.values()):
-        return "Results recorded since rely on its roles and units as they are."
-    if not may_edit(write, held):
-        return "Only a curator may change it now."
-    save(write, held, reverted, reason)
-    return None
+    def revert_the_rest(self, id: str) -> None:
+        """Retracts the import's studies, and puts back what it changed in benchmarks and papers."""
+        by_subject: dict[tuple[str, str], list[changes.LogEntry]] = {}
+        for entry in changes.made_by_import(self.write.connection, id):
+            by_subject.setdefault((entry.kind, entry.subject), []).append(entry)
+        reverts = {"benchmark": reverting.revert_benchmark, "paper": reverting.revert_paper}
+        for (kind, subject), entries in by_subject.items():
+            if kind == "study":
+                studies.retract_study(self.write, subject, Why(reason=self.reason), undone=True)
+            elif kind in reverts and entries[0].action == "updated":
+                updates = [entry for entry in entries if entry.action == "updated"]
+                if obstacle := reverts[kind](self.write, updates, self.reason):
+                    self.skip(f"{kind} {subject}", obstacle)
 
-
-def _revert_paper(write: Write, id: str, entries: Entries, reason: str) -> str | None:
-    held = papers.get(write, id)
-    if held != Paper.model_validate_json(entries[-1].after):
-        return _EDITED
-    papers.save(write, held, Paper.model_validate_json(entries[0].before), reason)
-    return None
+    def bring_back(self, batch: Sequence[StoredResult]) -> None:
+        """Puts the results of a replaced version back on their boards, if these still admit them."""
+        known = benchmarks.resolve(self.write, {stored.result.benchmark for stored in batch})
+        revisions = []
+        for stored in batch:
+            result = stored.result
+            benchmark = bring_back_metrics(self.write, known[result.benchmark], result.reported_values, self.reason)
+            known[result.benchmark] = benchmark
+            if faults := list(result_faults(benchmark, result)):
+                self.skip(f"result {result.id}", f"Its benchmark no longer admits it. {summarise(faults)}")
+            else:
+                revisions.append(back_on_board(benchmark, stored, result, "restored", self.reason))
+        store_all(self.write, revisions, known)
+        unlink_successors(
+            self.write, [revision.before.result for revision in revisions if revision.before], self.reason
+        )
+        self.counts.update(restored=len(revisions))
