@@ -1,0 +1,127 @@
+"""The publisher in front of a name, as in `meta-llama/Llama-3.1-8B`."""
+
+import re
+from typing import NamedTuple
+
+from app.domain.names import fold
+
+# Each line is one publisher, under the names that hubs and APIs give it.
+_PUBLISHERS = """
+    meta meta-llama facebook facebookai codellama
+    openai openai-community
+    google google-bert google-t5 gemini deepmind
+    anthropic
+    qwen alibaba alibaba-nlp
+    deepseek deepseek-ai
+    mistral mistralai
+    moonshot moonshotai
+    xai x-ai
+    cohere cohereforai coherelabs
+    ibm ibm-granite
+    ai21 ai21labs
+    zai zai-org z-ai thudm zhipu
+    minimax minimaxai
+    tii tiiuae
+    huggingface huggingfaceh4 huggingfacetb
+    microsoft
+    amazon
+    apple
+    nvidia
+    allenai
+    eleutherai
+    bigscience
+    bigcode
+    databricks
+    mosaicml
+    stabilityai
+    salesforce
+    snowflake
+    nousresearch
+    lmsys
+    01-ai
+    internlm
+    baichuan-inc
+    openbmb
+    upstage
+    writer
+    baai
+    intfloat
+    jinaai
+    nomic-ai
+    sentence-transformers
+    state-spaces
+    laion
+    cais
+    mteb
+"""
+_KNOWN = {fold(name): line.split()[0] for line in _PUBLISHERS.splitlines() for name in line.split()}
+# The makers of the families that others copy, convert and serve.
+_MAKERS = {
+    "llama": "meta",
+    "gpt": "openai",
+    "o": "openai",
+    "gemini": "google",
+    "gemma": "google",
+    "palm": "google",
+    "claude": "anthropic",
+    "phi": "microsoft",
+    "qwen": "qwen",
+    "grok": "xai",
+    "nova": "amazon",
+    "granite": "ibm",
+    "command": "cohere",
+    "kimi": "moonshot",
+    "mistral": "mistral",
+    "mixtral": "mistral",
+    "deepseek": "deepseek",
+}
+# Before a slash, these say how a model was trained or run, and not who published it.
+_NO_PUBLISHER = re.compile(
+    r"agent|openhands|checkpoint|output|\b(?:w|q?lora|sft|[dp]po|grpo|rlhf|rag|cot|gguf|awq|gptq|ollama|mlx|ensemble)\b"
+)
+_HUB_ID = re.compile(r"([A-Za-z0-9][\w.-]+?)(?:/|__)([A-Za-z][^/]+)")
+_SIZE = re.compile(r"[0-9][bm]\b")
+_FAMILY = re.compile("[a-z]+")
+
+
+class Published(NamedTuple):
+    publisher: str | None
+    name: str
+    # Whether the prefix surely says only who made it. `unsloth/Llama-3-8B` may be an altered copy.
+    certain: bool = True
+
+
+def split_publisher(name: str) -> Published:
+    """A method's publisher, and the rest of its name."""
+    hub = _HUB_ID.fullmatch(name.strip())
+    if hub is None or _NO_PUBLISHER.search(prefix := fold(hub[1])):
+        return _named_maker(name)
+    rest = _named_maker(hub[2]).name
+    if prefix in _KNOWN:
+        return Published(_KNOWN[prefix], rest)
+    # `BERT/RoBERTa`, `ViT-B/Swin` and `Llama-7B/Mistral-7B` are two models.
+    sized = bool(_SIZE.search(fold(rest)))
+    if _SIZE.search(prefix) or _family(prefix) in _MAKERS or not (sized or hub[1].islower()):
+        return Published(None, name)
+    versioned = sized or any(map(str.isdigit, rest))
+    return Published(prefix, rest, certain=versioned and " " not in rest and _family(fold(rest)) not in _MAKERS)
+
+
+def split_dataset_publisher(name: str) -> Published:
+    """The same for a dataset, where only a known publisher is certain: `CNN/DailyMail` has none."""
+    if hub := _HUB_ID.fullmatch(name.strip()):
+        return Published(_KNOWN.get(prefix := fold(hub[1]), prefix), hub[2], certain=prefix in _KNOWN)
+    return Published(None, name)
+
+
+def _named_maker(name: str) -> Published:
+    """A maker in front of its own family needs no slash: `Meta-Llama-3`, `OpenAI o1`."""
+    first, _, rest = fold(name).partition(" ")
+    maker = _KNOWN.get(first)
+    if maker and first not in _MAKERS and _MAKERS.get(_family(rest)) == maker:
+        return Published(maker, rest)
+    return Published(None, name)
+
+
+def _family(text: str) -> str:
+    return found[0] if (found := _FAMILY.match(text)) else ""
