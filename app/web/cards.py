@@ -79,6 +79,10 @@ class Card:
             len(self.lines) == self.group.size or self.group.comparability is Comparability.SAME_SOURCE
         )
 
+    @property
+    def source_on_each_line(self) -> bool:
+        return not self.one_source and any(any(line.sources) for line in self.lines)
+
 
 @dataclass(frozen=True, slots=True)
 class BoardCards:
