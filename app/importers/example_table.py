@@ -1,0 +1,139 @@
+"""A long table of per-example scores: a row for each model and example. Each model becomes one result, its mean."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from math import nan
+
+from app.domain.errors import Invalid, listing
+from app.domain.example_scores import ExampleScores
+from app.domain.names import digest, fold, fold_value, natural
+from app.domain.scores import estimate_from_means
+from app.importers.cells import quoted
+from app.importers.example_table_columns import columns_of, is_per_example
+from app.importers.example_table_rows import first_rows, rows_of
+from app.importers.example_table_series import Series, Table
+from app.importers.findings import Finding, Format, Measure, Reading, Setting
+from app.importers.source import Source
+from app.schemas.base import Notice
+from app.schemas.imports.options import ImportOptions
+from app.schemas.imports.reports import ColumnReading, Skipped
+
+# Settings that choose the examples. A model is a subset only of what others have under the same ones.
+_CHOOSE_EXAMPLES = {"split", "subset"}
+
+
+def read(source: Source, options: ImportOptions) -> Iterator[Reading]:
+    columns = columns_of(first_rows(source, options.delimiter), options.column)
+    for kind, mend in (("example id", "Call it example_id"), ("score", "Name it with --column HEADER=value")):
+        if not columns.one(kind):
+            raise Invalid.at(message=f"No column holds the {kind}. {mend}. The columns: {listing(columns.kinds)}")
+    for header, kind in columns.kinds.items():
+        yield ColumnReading(table="per-example scores", column=header, read_as=kind.replace("unread", "ignore"))
+    if unread := [header for header in columns.every("unread") if header]:
+        message = (
+            f"These columns were not read: {listing(unread)}. To keep one, give --column HEADER=setting or =value."
+        )
+        yield Notice(code="columns_not_read", message=message)
+    table = Table(columns, options.metric)
+    for line, row in rows_of(source, options.delimiter):
+        if fault := table.take(line, row):
+            yield Skipped(where=f"line {line}", reason=fault)
+    yield from _Results(table).readings()
+
+
+class _Results:
+    """Makes the table's series into results."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._examples = list(table.examples)
+        self._labels = list(table.repeats)
+        self._unlabelled_repeats = False
+
+    def readings(self) -> Iterator[Reading]:
+        peers: defaultdict[tuple[object, ...], list[tuple[tuple[str, ...], Series]]] = defaultdict(list)
+        for key, series in self._table.series.items():
+            chosen = [fold_value(v) for k, v in series.subject.settings if _CHOOSE_EXAMPLES & set(fold(k).split())]
+            if series.scores:
+                peers[key[0], key[-1], *chosen].append((key[:-1], series))
+        results: defaultdict[tuple[object, ...], list[tuple[Series, Measure]]] = defaultdict(list)
+        for found in peers.values():
+            for (key, series), (scores, subset) in zip(found, self._scored([s for _, s in found]), strict=True):
+                results[subset, *key].append((series, _measure(series.metric, scores)))
+        for (subset, *_), measured in results.items():
+            yield _finding(measured[0][0], [measure for _, measure in measured], str(subset))
+        if self._unlabelled_repeats:
+            message = "Some models have several rows for one example. They were read as repeats, and averaged."
+            yield Notice(code="rows_read_as_repeats", message=message)
+
+    def _scored(self, peers: Sequence[Series]) -> Iterator[tuple[ExampleScores, str]]:
+        """Each series' scores and, if it lacks examples that its peers have, a hash of the ids that it has."""
+        every = sorted(set().union(*(series.examples for series in peers)), key=self._examples.__getitem__)
+        ids, hashes = self._columns(every)
+        size, places = len(set(ids)), {example: place for place, example in enumerate(every)}
+        for series in peers:
+            own = set(series.examples)
+            own_ids = {self._examples[example][0] for example in own}
+            # Sharing one list of ids saves room, unless most of it would be gaps.
+            if len(own) == len(series.examples) and size == len(every) <= 2 * len(own):
+                filled = array("d", [nan]) * size
+                for example, score in zip(series.examples, series.scores, strict=True):
+                    filled[places[example]] = score
+                scores = ExampleScores(ids, filled, hashes)
+            else:
+                scores = self._on_its_own(series)
+            yield scores, digest("\n".join(sorted(own_ids)), 12) if len(own_ids) < size else ""
+
+    def _columns(self, examples: Sequence[int]) -> tuple[list[str], Sequence[str]]:
+        hashes = [self._examples[example][1] for example in examples]
+        return [self._examples[example][0] for example in examples], hashes if any(hashes) else ()
+
+    def _on_its_own(self, series: Series) -> ExampleScores:
+        ids, hashes = self._columns(series.examples)
+        if len(set(ids)) == len(ids):
+            return ExampleScores(ids, series.scores, hashes)
+        return ExampleScores(ids, series.scores, hashes, self._numbered_repeats(series, ids))
+
+    def _numbered_repeats(self, series: Series, ids: Sequence[str]) -> list[int]:
+        """Each row's repeat, from 1. Two rows that something unread may tell apart are not taken for repeats."""
+        labels = sorted(set(series.repeats), key=lambda label: natural(self._labels[label]))
+        numbers = {label: number for number, label in enumerate(labels, start=1)}
+        seen: Counter[tuple[str, int]] = Counter()
+        repeats = []
+        for id, label in zip(ids, series.repeats or repeat(0), strict=False):
+            seen[id, label] += 1
+            if seen[id, label] > 1 and (labels or self._table.unread):
+                raise self._scored_twice(series, id)
+            repeats.append(numbers[label] if labels else seen[id, label])
+        self._unlabelled_repeats |= not labels
+        return repeats
+
+    def _scored_twice(self, series: Series, id: str) -> Invalid:
+        message = f"'{series.subject.model or series.metric}' has two rows for the example {quoted(id)}"
+        if self._table.repeat:
+            message += f" with the same '{self._table.repeat}'"
+        if unread := self._table.unread:
+            message += f". If one of {listing(unread)} tells them apart, give --column HEADER=setting"
+            message += "" if self._table.repeat else ". If they are repeats, give --column HEADER=ignore for each"
+        return Invalid.at(message=message, code="example_scored_twice")
+
+
+def _measure(metric: str, scores: ExampleScores) -> Measure:
+    found = estimate_from_means(scores.means())
+    uncertainty = {"examples": found.examples} | ({} if found.stderr is None else {"stderr": found.stderr})
+    return Measure(metric, found.value, uncertainty=uncertainty, example_scores=scores)
+
+
+def _finding(first: Series, measures: Sequence[Measure], subset_ids: str) -> Finding:
+    benchmark, model, stated = first.subject
+    settings = [Setting(key, value) for key, value in stated]
+    examples = int(measures[0].uncertainty["examples"])
+    if subset_ids:
+        counted = [] if any(fold(key) == "subset" and value for key, value in stated) else [Setting("subset", examples)]
+        settings += [*counted, Setting("subset ids", subset_ids)]
+    return Finding(f"line {first.line}", benchmark, model, measures, settings, examples=examples)
+
+
+FORMAT = Format("example-table", lambda source: is_per_example(first_rows(source)), read)

@@ -1,0 +1,113 @@
+"""Gathering the rows of a long table into a series of scores for each result and metric."""
+
+from array import array
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from app.domain.errors import Invalid, listing
+from app.domain.figures import plain
+from app.domain.names import Scalar, digest, fold, fold_value, spell
+from app.importers.cells import quoted
+from app.importers.example_table_columns import Columns, Row, score_of
+
+_UNNAMED_SCORES = ("value", "metric value", "score", "result")
+_MOST_SERIES = 50_000
+
+
+class Subject(NamedTuple):
+    """What one result is of, as the file first spells it."""
+
+    benchmark: str | None
+    model: str | None
+    settings: tuple[tuple[str, Scalar], ...]
+
+
+@dataclass(slots=True)
+class Series:
+    """One result's scores under one metric, in the file's order. An example is its place in the table's `examples`."""
+
+    line: int
+    subject: Subject
+    metric: str
+    examples: "array[int]" = field(default_factory=lambda: array("I"))
+    scores: "array[float]" = field(default_factory=lambda: array("d"))
+    repeats: "array[int]" = field(default_factory=lambda: array("I"))
+
+
+class Table:
+    """The scores read so far, at about 12 bytes each."""
+
+    def __init__(self, columns: Columns, metric: str | None) -> None:
+        self.unread = [header for header in columns.every("unread") if header]
+        self.repeat, self.settings = columns.one("repeat"), columns.every("setting")
+        self._example = str(columns.one("example id"))
+        self._hash, self._question = columns.one("question hash"), columns.one("question")
+        self._naming = [columns.one("benchmark"), columns.one("model"), columns.one("metric"), *self.settings]
+        self._named_by = [header for header in self._naming if header]
+        scores = columns.every("score")
+        unnamed = metric and len(scores) == 1 and fold(scores[0]) in _UNNAMED_SCORES
+        self._metrics = dict.fromkeys(scores, str(metric)) if unnamed else {header: header for header in scores}
+        # An example is its id with the hash of its question. Each is numbered, as is each repeat's label.
+        self.examples: dict[tuple[str, str], int] = {}
+        self.repeats: dict[str, int] = {}
+        self.series: dict[tuple[str, ...], Series] = {}
+        self._by_cells: dict[str, list[tuple[str, Series]]] = {}
+
+    def take(self, line: int, row: Row) -> str | None:
+        """Adds a row, or says what of it cannot be used."""
+        if not (id := _text(row.get(self._example))):
+            return f"There is no example id under '{self._example}'."
+        cells = repr([row.get(header) for header in self._named_by])
+        if (own := self._by_cells.get(cells)) is None:
+            if isinstance(found := self._series_of(line, row), str):
+                return found
+            own = self._by_cells[cells] = found
+        example = self.examples.setdefault((id, self._hash_of(row)), len(self.examples))
+        fault = None
+        for header, series in own:
+            if (score := score_of(row.get(header))) is None:
+                fault = f"{quoted(str(row[header]))} under '{header}' is not a score."
+            elif score == score:
+                series.examples.append(example)
+                series.scores.append(score)
+                if self.repeat:
+                    series.repeats.append(self.repeats.setdefault(_text(row.get(self.repeat)), len(self.repeats)))
+        return fault
+
+    def _hash_of(self, row: Row) -> str:
+        if self._hash:
+            return _text(row.get(self._hash))
+        return digest(repr(question), 16) if self._question and (question := _text(row.get(self._question))) else ""
+
+    def _series_of(self, line: int, row: Row) -> list[tuple[str, Series]] | str:
+        benchmark, model, metric = (_text(row.get(header)) if header else None for header in self._naming[:3])
+        if empty := next(
+            (h for h, name in zip(self._naming, (benchmark, model, metric), strict=False) if name == ""), None
+        ):
+            return f"Nothing is named under '{empty}'."
+        subject = Subject(benchmark, model, tuple((key, _setting(row.get(key))) for key in self.settings))
+        found = []
+        for header, name in self._metrics.items():
+            name = name if metric is None else metric if len(self._metrics) == 1 else f"{metric} {header}"
+            key = (fold(benchmark or ""), fold(model or ""), *(fold_value(v) for _, v in subject.settings), fold(name))
+            found.append((header, self.series.setdefault(key, Series(line, subject, name))))
+        if len(self.series) > _MOST_SERIES:
+            message = f"The table makes more than {_MOST_SERIES:,} figures, one for each {listing(self._named_by)}. "
+            raise Invalid.at(
+                message=f"{message}Leave out a column that describes examples, with --column HEADER=ignore"
+            )
+        return found
+
+
+def _text(cell: Any) -> str:
+    return cell.strip() if isinstance(cell, str) else spell(cell) if isinstance(cell, int | float) else ""
+
+
+def _setting(cell: Any) -> Scalar:
+    """Text is a number only if it prints back the same, or does but for a trailing `.0`."""
+    if isinstance(cell, int | float):
+        return cell if cell == cell else None
+    text = _text(cell) if isinstance(cell, str | None) else repr(cell)
+    if text.removeprefix("-").replace(".", "", 1).isdecimal() and plain(float(text)) == text.removesuffix(".0"):
+        return int(number) if (number := float(text)).is_integer() else number
+    return text
