@@ -6,17 +6,26 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from app.domain.errors import TooLarge
 from app.domain.figures import plain
 from app.domain.names import Scalar, digest, fold, fold_value
 from app.domain.terms import Role
 from app.domain.vocabulary import canonical_key, known_role
 from app.importers.credentials import holds_credential, is_credential, without_credentials
 from app.importers.findings import Setting
+from app.schemas.base import Notice
+from app.schemas.imports.options import ImportOptions
+from app.schemas.limits import in_force
 
 _LONGEST = 120
 # Room for the name of a prompt, such as "5-shot CoT", or for a hash, but not for its text.
 _LONGEST_PROMPT = 24
+# A longer text is hashed without being searched for credentials.
+_LONGEST_SHOWN = 2000
 _HASH_LENGTH = 12
+# Many arguments are null or bookkeeping, and make no setting.
+_EXCESS = 5
+_UNRECORDED = "not recorded, run "
 
 
 def _keys(text: str) -> frozenset[str]:
@@ -38,19 +47,22 @@ _LOADING = _NOTES | _keys("""
     local_files_only download_dir cache_prompt use_cache logits_cache backend batch max_batch_size api_version endpoint
     host port region organization num_concurrent adaptive_connections timeout attempt_timeout client_timeout stream
     streaming verify_certificate tokenized_requests tokenizer_backend responses_api responses_store service_tier
-    execution_command logprobs top_logprobs
+    execution_command logprobs top_logprobs prompt_logprobs stream_idle_timeout reasoning_summary provider compile
+    concurrent_requests parallel_calls_count api_max_retry api_retry_sleep api_retry_multiplier is_async model_parallel
+    continuous_batching cache_implementation num_blocks block_size sampling_backend attention_backend org_to_bill
+    chunked_prefill_size inference_server_address
 """)
 # These say which model it is, and so differ between the models of one comparison.
 _METHOD = _keys("""
     revision subfolder tokenizer tokenizer_revision tokenizer_path model_path gguf_file lora_local_path think_end_token
-    reasoning reasoning_effort effort inference_effort reasoning_tokens thinking_budget enable_thinking
+    reasoning reasoning_effort reasoning_mode effort inference_effort reasoning_tokens thinking_budget enable_thinking
     agent agent_name agent_scaffold agent_framework agent_organization scaffold
 """)
 # Giving one of these as false is the same as leaving it out.
 _OFF_UNLESS_GIVEN = _keys("do_sample load_in_8bit load_in_4bit autogptq gptqmodel truncation reasoning")
 
 _TEXT_KEY = re.compile(r"prompt|template|message|instruction|feedback|rubric|question|answer|example")
-_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,17})?")
 _WORDS: dict[str, Scalar] = {"true": True, "false": False, "none": None, "null": None}
 
@@ -71,6 +83,33 @@ def hashed(value: Any) -> str | None:
     return None if content is None else f"sha256:{digest(json.dumps(content, sort_keys=True), _HASH_LENGTH)}"
 
 
+def unrecorded_subset(*run: Any) -> str:
+    """A value for `subset ids` that only this run has, where a file does not show which examples it used."""
+    return _UNRECORDED + digest(repr(run), _HASH_LENGTH)
+
+
+def subset_warning(settings: "Settings", options: ImportOptions) -> Iterator[Notice]:
+    unrecorded = any(setting.key == "subset ids" and str(setting.value).startswith(_UNRECORDED) for setting in settings)
+    if unrecorded and not is_given("subset ids", options):
+        message = (
+            "The file does not show which of the examples were scored, so its result is ranked with no other. "
+            "Give runs on the same examples the same --set 'subset ids=NAME'."
+        )
+        yield Notice(code="subset_not_recorded", message=message)
+
+
+def is_given(key: str, options: ImportOptions) -> bool:
+    """Whether the user supplies this setting with `--set`."""
+    return any(canonical_key(pair.partition("=")[0]) == key for pair in options.set)
+
+
+def check_setting_count(count: int) -> None:
+    """Refuses a file with far more arguments than a result may have, before each task repeats them."""
+    limits = in_force.get()
+    if count > _EXCESS * limits.max_result_settings:
+        raise TooLarge(f"The file gives a result more settings than {limits.describe('max_result_settings')}.")
+
+
 def _essence(value: Any) -> Any:
     """A value without what differs between equal runs: credentials, seeds, memory addresses and empty defaults."""
     if isinstance(value, Mapping):
@@ -84,6 +123,11 @@ def _essence(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def is_bookkeeping(key: str) -> bool:
+    """Whether an option is about loading or reaching a model, and so cannot change a score."""
+    return fold(key) in _LOADING
+
+
 def _matters(key: str) -> bool:
     return not is_credential(key) and fold(key) not in _NOTES
 
@@ -93,7 +137,7 @@ def _scalar(key: str, value: Any) -> Scalar:
         text = ", ".join(map(str, value))
         return _scalar(key, text) if text.isprintable() else hashed(value)
     if isinstance(value, str):
-        shown = without_credentials(value)
+        shown = without_credentials(_ADDRESS.sub("", value)) if len(value) <= _LONGEST_SHOWN else value
         longest = _LONGEST_PROMPT if _TEXT_KEY.search(key.lower()) else _LONGEST
         return hashed(value) if len(shown) > longest or not shown.isprintable() else shown
     if isinstance(value, float):
@@ -123,11 +167,13 @@ class Settings:
 
     def add_task_arguments(self, origin: str, arguments: Mapping[str, Any]) -> None:
         """The arguments of a task, a dataset or a scorer. When in doubt, they keep results apart."""
+        check_setting_count(len(arguments))
         for key, value in arguments.items():
             self._add_argument(origin, key, value, Role.NOTE if fold(key) in _NOTES else Role.MEASUREMENT)
 
     def add_model_arguments(self, origin: str, arguments: Mapping[str, Any], otherwise: Role) -> None:
         """How a model was loaded and how it generated."""
+        check_setting_count(len(arguments))
         for key, value in arguments.items():
             role = Role.NOTE if fold(key) in _LOADING else Role.METHOD if fold(key) in _METHOD else otherwise
             self._add_argument(origin, key, value, role)

@@ -7,16 +7,19 @@ from typing import Any
 
 from app.domain.errors import Invalid
 from app.domain.names import fold
-from app.domain.terms import Provenance
-from app.importers.findings import Finding, Format, Measure, Reading, Record, Setting
+from app.domain.terms import Provenance, Role
+from app.importers.cells import quoted
+from app.importers.findings import Finding, Format, Measure, Reading, Record
 from app.importers.shots import without_shots
 from app.importers.source import Source
+from app.importers.tools.arguments import is_given
 from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.eee_names import benchmark_of, is_one_benchmark, metric_of
-from app.importers.tools.eee_record import Entry, Evaluation, known
+from app.importers.tools.eee_record import LM_EVAL, Entry, Evaluation, known
 from app.importers.tools.eee_scores import measure_of
 from app.importers.tools.shapes import listed, part
 from app.importers.tools.values import Values, number_of
+from app.schemas.base import Notice
 from app.schemas.imports.embedded import EMBEDDED_KEY, EmbeddedRecord
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import Skipped
@@ -103,12 +106,19 @@ def _findings(record: Evaluation, entries: dict[str, Entry], options: ImportOpti
         if measure is None:
             continue
         settings = record.settings(entry)
+        settings.add(Role.MEASUREMENT, {"shots": shots})
+        # The converter drops the shots of a likelihood task. One harness then does not show one protocol.
+        shown = record.harness != LM_EVAL or "shots" in settings or is_given("shots", options)
+        settings.add(Role.MEASUREMENT, {"harness" if shown else "eval library": record.harness})
+        if not shown:
+            message = f"The record does not say with how many shots {quoted(benchmark)} was run. Give --set shots=N."
+            yield Notice(code="shots_not_recorded", message=message)
         finding = Finding(
             where,
             benchmark,
             record.method,
             (),
-            (*settings, *([] if "shots" in settings else [Setting("shots", shots)])),
+            tuple(settings),
             provenance=Provenance.THIRD_PARTY if independent else None,
             evaluator=evaluator,
             withheld=settings.withheld,

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from app.domain.names import fold
 from app.importers.tools.eee_record import Entry, Evaluation
+from app.importers.tools.eee_scores import unit_to_name
 
 _SUMMARY = re.compile(r"(?:overall|mean|average|total)?(?: ?(?:score|win rate|accuracy))?|all")
 _METRIC_ON = re.compile(r"(?:overall )?(?P<metric>[^\n]{1,40}?) on (?P<subject>.*)", re.IGNORECASE | re.DOTALL)
@@ -52,6 +53,7 @@ def metric_of(entry: Entry, benchmark: str) -> str:
     if _is_summary(name) and isinstance(tab := entry.score_details.details.get("tab"), str):
         metric = f"{metric} ({tab})"
     unsaid = [f"{key}={value}" for key, value in config.metric_parameters.items() if str(value) not in metric]
+    unsaid += filter(None, [unit_to_name(config.metric_unit, metric)])
     return f"{metric} ({', '.join(unsaid)})" if unsaid else metric
 
 

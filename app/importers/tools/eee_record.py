@@ -17,7 +17,8 @@ _OUTCOME = re.compile(
     r"|\b(?:total|avg|average|mean) (?:cost|time|tokens)\b|^cost(?: per .*)?$"
 )
 _SCORER = re.compile(r"(?P<metric>.+) on .+ for scorer (?P<scorer>.+)")
-_HARNESSES = {"inspect ai": "Inspect", "lm eval": "lm-evaluation-harness"}
+LM_EVAL = "lm-evaluation-harness"
+_HARNESSES = {"inspect ai": "Inspect", "lm eval": LM_EVAL, "lm eval harness": LM_EVAL, "lm evaluation harness": LM_EVAL}
 
 
 def known(text: str) -> str | None:
@@ -140,6 +141,7 @@ class Evaluation(_WithData):
         return name if ran and dataset and fold(name) != fold(dataset) else None
 
     def settings(self, entry: Entry) -> Settings:
+        """All but the harness, which `eee.py` adds once it knows the shots."""
         data, judging, model = self.data(entry), entry.metric_config.llm_scoring, self.model_info
         partial = 0 < len(data.sample_ids) < data.samples_number
         # A record made from a harness's output may show a partial run only by its count.
@@ -148,7 +150,6 @@ class Evaluation(_WithData):
         settings.add(
             Role.MEASUREMENT,
             {
-                "harness": self.harness,
                 "scorer": self.scorer(entry),
                 "split": data.hf_split,
                 "subset": len(data.sample_ids) if partial else None,

@@ -1,5 +1,6 @@
 """The value of an Every Eval Ever result, with its unit, its direction and its uncertainty."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -16,13 +17,38 @@ _UNITS = {
     Unit.FRACTION: ("proportion", "fraction"),
     Unit.PERCENT: ("percent", "percentage", "%"),
     Unit.SCALAR: ("scalar", "points"),
-    Unit.TIME: ("time", "seconds", "s", "ms", "milliseconds"),
+    Unit.TIME: ("time", "s", "ms", "µs", "ns", "min", "h"),
     Unit.COUNT: ("count", "tokens"),
     Unit.CURRENCY: ("currency", "usd"),
 }
+_SPELLINGS = {
+    **dict.fromkeys(("second", "seconds", "sec", "secs"), "s"),
+    **dict.fromkeys(("millisecond", "milliseconds", "msec"), "ms"),
+    **dict.fromkeys(("microsecond", "microseconds", "us", "μs"), "µs"),
+    **dict.fromkeys(("nanosecond", "nanoseconds"), "ns"),
+    **dict.fromkeys(("minute", "minutes", "mins"), "min"),
+    **dict.fromkeys(("hour", "hours", "hr", "hrs"), "h"),
+    **dict.fromkeys(("$", "dollars", "us dollars"), "usd"),
+}
+# A value in one of these is on the scale that its metric's name alone stands for.
+_PLAIN_UNITS = {
+    *_UNITS[Unit.FRACTION], *_UNITS[Unit.PERCENT], *_UNITS[Unit.SCALAR], *_UNITS[Unit.COUNT], *_UNITS[Unit.CURRENCY],
+    "time", "s", "", "unknown", "none", "score", "ratio", "unitless",
+}  # fmt: skip
 _OTHER_SPREADS = ("standard_deviation", "stddev", "std")
 _SPREADS = ("run_sd", "runs", "plus_minus")
 _READ = {"standard_error", "stderr", "num_samples", "confidence_interval", *_SPREADS, *_OTHER_SPREADS}
+
+
+def _unit(stated: str) -> str:
+    return _SPELLINGS.get(fold(stated), fold(stated))
+
+
+def unit_to_name(stated: str, metric: str) -> str | None:
+    """The unit, if the metric's name must gain it: `latency (ms)` is not ranked against a `latency` in seconds."""
+    unit = _unit(stated)
+    named = {_unit(word) for word in re.findall(r"[^\W_]+", metric)}
+    return None if unit in _PLAIN_UNITS or unit in named or f"({unit})" in fold(metric) else unit
 
 
 def measure_of(entry: Entry, metric: str, examples: int | None, values: Values) -> Measure | None:
@@ -34,7 +60,7 @@ def measure_of(entry: Entry, metric: str, examples: int | None, values: Values) 
     if measure.value == _MISSING and (config.has_unknown_level or (lowest is not None and lowest > _MISSING)):
         values.skip(metric, "The score is -1, outside its stated bounds, which marks it as missing.")
         return None
-    unit = next((unit for unit, words in _UNITS.items() if fold(config.metric_unit) in words), measure.unit)
+    unit = next((unit for unit, words in _UNITS.items() if _unit(config.metric_unit) in words), measure.unit)
     spread = dict(measure.uncertainty) | _uncertainty(entry.score_details, measure.value, values)
     if examples:
         spread.setdefault("examples", examples)

@@ -15,6 +15,7 @@ from app.importers.shots import without_shots
 from app.importers.source import Source
 from app.importers.tools.arguments import Settings, typed
 from app.importers.tools.benchmark_names import kept_apart
+from app.importers.tools.dataset_ids import dataset_id
 from app.importers.tools.shapes import Shape, listed, part, whole
 from app.importers.tools.values import Values, decimal_of
 from app.importers.yaml_text import parse_yaml
@@ -23,6 +24,8 @@ from app.schemas.imports.reports import Skipped
 
 _FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _INDEX = re.compile(r"""^["']?model[-_]index["']? *:""", re.MULTILINE)
+_DEFAULT_CONFIG = re.compile(r" ?\(default\)$", re.IGNORECASE)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 
 
 class _Named(Shape):
@@ -113,13 +116,12 @@ def _result(method: str, result: _Result, values: Values, decimal: str | None) -
         yield Skipped(where=values.where, reason="The result has no metrics.")
     yield from (skipped for skipped in parts if isinstance(skipped, Skipped))
     source_url = values.url(result.source.url)
-    dataset, shots = without_shots(result.dataset.name or result.dataset.type)
+    dataset, shots = without_shots(_DEFAULT_CONFIG.sub("", result.dataset.name) or result.dataset.type)
     # Metrics that were computed with arguments of their own are results of their own.
     alike: dict[str, list[_Metric]] = {}
     for metric in (metric for metric in parts if isinstance(metric, _Metric)):
-        alike.setdefault(repr((metric.config, metric.args, metric.verified, _metric_name(metric)[1])), []).append(
-            metric
-        )
+        own = metric.config, metric.args, metric.verified, _metric_name(metric)[1], _hidden_type(metric)
+        alike.setdefault(repr(own), []).append(metric)
     for metrics in alike.values():
         if measures := [measure for metric in metrics for measure in _measures(metric, values, decimal)]:
             settings = _settings(result.dataset, metrics[0], shots)
@@ -140,6 +142,12 @@ def _result(method: str, result: _Result, values: Values, decimal: str | None) -
 
 def _metric_name(metric: _Metric) -> tuple[str, int | None]:
     return without_shots(metric.name or metric.type)
+
+
+def _hidden_type(metric: _Metric) -> str | None:
+    """The metric's type, unless its name shows it. `acc_norm` is often named plain "accuracy"."""
+    name, type = (_NOT_ALPHANUMERIC.sub("", text.lower()) for text in (metric.name, without_shots(metric.type)[0]))
+    return metric.type if name and type not in name else None
 
 
 def _measures(metric: _Metric, values: Values, decimal: str | None) -> Iterator[Measure]:
@@ -163,9 +171,11 @@ def _settings(dataset: _Dataset, metric: _Metric, shots: int | None) -> Settings
     settings.add(
         Role.MEASUREMENT,
         {
+            "dataset id": dataset_id(dataset.type),
             "split": typed(dataset.split),
             "dataset config": None if fold(config) in implied else config,
             "dataset revision": None if dataset.revision == "None" else dataset.revision,
+            "metric type": _hidden_type(metric),
             "metric config": metric.config,
         },
     )

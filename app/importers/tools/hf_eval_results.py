@@ -12,6 +12,7 @@ from app.importers.shots import without_shots
 from app.importers.source import Source
 from app.importers.tools.arguments import Settings
 from app.importers.tools.benchmark_names import kept_apart
+from app.importers.tools.dataset_ids import dataset_id
 from app.importers.tools.shapes import Shape, listed, part
 from app.importers.tools.values import Values, decimal_of
 from app.importers.yaml_text import parse_yaml
@@ -72,10 +73,14 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
 def _result(entry: _Entry, values: Values, options: ImportOptions, decimal: str | None) -> Iterator[Reading]:
     name = entry.dataset.id.rpartition("/")[2]
     task, shots = without_shots(entry.dataset.task_id.rpartition("/")[2])
+    # `gpqa_diamond` and `diamond` are one part of `gpqa`.
+    task = re.sub(rf"^{re.escape(name)}[-_ :.]+", "", task, flags=re.IGNORECASE)
     settings = Settings()
     # The notes are the file's only place for the protocol: "No tools" must not be ranked against "With search".
     settings.add(Role.MEASUREMENT, {"shots": shots, "evaluation notes": " ".join(entry.notes.split())})
-    settings.add(Role.MEASUREMENT, {"dataset revision": entry.dataset.revision})
+    settings.add(
+        Role.MEASUREMENT, {"dataset id": dataset_id(entry.dataset.id), "dataset revision": entry.dataset.revision}
+    )
     if measure := values.measure(options.metric or _UNNAMED, entry.value, decimal):
         yield Finding(
             values.where,

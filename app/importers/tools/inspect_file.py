@@ -1,13 +1,16 @@
 """The two containers of an Inspect log: plain JSON, and the zip archive whose name ends in `.eval`."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from app.domain.errors import Invalid
 from app.importers.archive import Archive, is_zip
 from app.importers.source import Source
+from app.importers.tools.shapes import listed
 
 _HEADER = "header.json"
+_SUMMARIES = "summaries.json"
 _FIRST_MEMBER = re.compile(
     rb"PK\x03\x04.{26}(?:_journal/|header\.json|samples/|summaries\.json|reductions\.json)", re.DOTALL
 )
@@ -31,3 +34,14 @@ def log_of(source: Source) -> Any:
         raise Invalid.at(message=message, code="nothing_to_import")
     with archive.open(_HEADER) as header:
         return header.json
+
+
+def raw_samples(source: Source) -> Iterator[Any]:
+    """A log's samples. An archive has summaries of them, so that no transcript need be unpacked."""
+    if not is_zip(source):
+        yield from listed(source.json.get("samples"))
+        return
+    archive = Archive(source)
+    for name in [_SUMMARIES] if _SUMMARIES in archive.names else [n for n in archive.names if n.startswith("samples/")]:
+        with archive.open(name) as member:
+            yield from listed(member.json)

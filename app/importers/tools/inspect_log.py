@@ -1,24 +1,52 @@
-"""What an Inspect log says of how its evaluation was run."""
+"""The parts of an Inspect log that are read, and what they say of which samples were scored."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import AliasChoices, Field, NonNegativeInt, PositiveInt
 
-from app.domain.names import fold
-from app.domain.terms import Role
-from app.domain.vocabulary import canonical_key
 from app.importers.shots import without_shots
-from app.importers.tools.arguments import Settings, hashed
 from app.importers.tools.shapes import Shape
 
-_LIMITS = ("message_limit", "max_messages", "token_limit", "turn_limit", "time_limit", "working_limit", "cost_limit")
-_GRADER_KEY = re.compile(r"(?:grader|judge|grading|scorer|scoring)s?(?: (?:model|llm)s?)?(?: name)?")
+MEAN, UNREDUCED = "mean", "none"
+_INNER_METRIC = re.compile(r"(?:.*/)?(\w+)")
+_NUMBERED = re.compile(r"(.*?)[1-9][0-9]?")
 
 
 class Metric(Shape):
+    name: str = ""
+    group: str = ""
     value: Any = None
+    params: dict[str, Any] = Field(default={}, validation_alias=AliasChoices("params", "options"))
+
+    @property
+    def grouped(self) -> bool:
+        """Whether it is one of the values of `grouped()`: a slice of the samples, or all of them."""
+        return self.group == "grouped" or "group_key" in self.params
+
+    @property
+    def inner(self) -> str | None:
+        """The metric that `grouped()` computed, where the log names it."""
+        inner = self.params.get("metric") if self.grouped else None
+        found = _INNER_METRIC.fullmatch(str(inner.get("name") if isinstance(inner, dict) else inner or "")[:200])
+        return found[1] if found else None
+
+    @property
+    def overall_label(self) -> Any:
+        return self.params.get("all_label", "all")
+
+    @property
+    def clustered(self) -> bool:
+        return bool(self.params.get("cluster"))
+
+    @property
+    def options_that_matter(self) -> dict[str, Any]:
+        """Without those that only name the slices. Older logs do not record which metric was grouped."""
+        naming = ("metric", "group_key", "all_label", "name_template") if self.grouped else ()
+        kept = {key: value for key, value in self.params.items() if key not in naming}
+        return kept | {"metric": None if self.inner in (None, "accuracy", "mean") else self.inner}
 
 
 class Score(Shape):
@@ -29,10 +57,16 @@ class Score(Shape):
     params: dict[str, Any] = {}
     metrics: dict[str, Metric] = {}
 
+    @property
+    def key(self) -> str:
+        """The scorer's name within this log."""
+        return self.scorer or self.name
+
 
 class _Results(Shape):
     total_samples: NonNegativeInt = 0
     completed_samples: NonNegativeInt | None = None
+    early_stopping: dict[str, Any] = {}
     scores: list[Any] = []
     # The first version of the log had one scorer, with the metrics beside it.
     scorer: dict[str, Any] = {}
@@ -43,12 +77,24 @@ class _Dataset(Shape):
     name: str = ""
     samples: NonNegativeInt = 0
     sample_ids: list[str] = []
+    shuffled: bool = False
 
 
 class _Config(Shape, extra="allow"):
     limit: NonNegativeInt | tuple[NonNegativeInt, NonNegativeInt] = 0
+    sample_id: Any = None
+    sample_shuffle: Any = None
     epochs: PositiveInt = 1
     epochs_reducer: list[str] = []
+    score_on_error: bool = False
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        return self.limit if isinstance(self.limit, tuple) else None
+
+
+class _Scorer(Shape):
+    name: str = ""
 
 
 class _Eval(Shape):
@@ -60,28 +106,34 @@ class _Eval(Shape):
     task_args: dict[str, Any] = {}
     task_args_passed: dict[str, Any] | None = None
     dataset: _Dataset = _Dataset()
+    sandbox: Any = None
     model_args: dict[str, Any] = {}
     model_generate_config: dict[str, Any] = {}
     model_roles: dict[str, Any] = {}
     config: _Config = _Config()
     packages: dict[str, Any] = {}
+    scorers: list[_Scorer] = []
 
 
-class _Step(Shape):
+class Step(Shape):
     solver: str
     params: dict[str, Any] = {}
 
-    @property
-    def chosen(self) -> dict[str, Any]:
-        """Without the defaults that only later releases write out."""
-        return {
-            k: value for k, value in self.params.items() if value is not False and (k, value) != ("tool_calls", "loop")
-        }
-
 
 class _Plan(Shape):
-    steps: list[_Step] = []
+    steps: list[Step] = []
+    finish: Step | None = None
     config: dict[str, Any] = {}
+
+
+class _Change(Shape):
+    config: str = ""
+    name: str = ""
+    value: Any = None
+
+
+class _Update(Shape):
+    changes: list[_Change] = []
 
 
 class Log(Shape):
@@ -90,6 +142,7 @@ class Log(Shape):
     invalidated: bool = False
     plan: _Plan = _Plan()
     results: _Results = _Results()
+    config_updates: list[_Update] = []
 
     @property
     def scores(self) -> list[Any]:
@@ -103,75 +156,55 @@ class Log(Shape):
 
     @property
     def examples(self) -> int | None:
-        """`total_samples` counts each epoch, so it is the last resort."""
+        """How many samples the run set out to score. `total_samples` counts each epoch, so it is the last resort."""
         dataset, config = self.eval.dataset, self.eval.config
         limit = config.limit if isinstance(config.limit, int) else max(config.limit[1] - config.limit[0], 0)
         count = len(dataset.sample_ids) or self.results.total_samples // config.epochs
         return min(filter(None, (count, limit, dataset.samples)), default=None)
 
     @property
+    def is_partial(self) -> bool:
+        size, config = self.eval.dataset.samples, self.eval.config
+        return self.examples != size if size else bool(config.limit or config.sample_id)
+
+    @cached_property
+    def ids_are_positions(self) -> bool:
+        """A dataset without ids that is shuffled as it loads is numbered afterwards, so equal ids show nothing."""
+        dataset, config = self.eval.dataset, self.eval.config
+        first = config.span[0] + 1 if config.span else 1
+        counted = dataset.sample_ids == [str(number) for number in range(first, first + len(dataset.sample_ids))]
+        return dataset.shuffled and not config.sample_shuffle and counted
+
+    @property
     def failed(self) -> int:
         results = self.results
         return 0 if results.completed_samples is None else max(results.total_samples - results.completed_samples, 0)
 
-    def settings(self, score: Score) -> Settings:
-        spec, config, steps = self.eval, self.eval.config, self.plan.steps
-        partial = self.examples != spec.dataset.samples if spec.dataset.samples else bool(config.limit)
-        span = config.limit if isinstance(config.limit, tuple) else None
-        reducer = score.reducer or next(iter(config.epochs_reducer), "mean")
-        settings = Settings()
-        settings.add(
-            Role.MEASUREMENT,
-            {
-                "harness": "Inspect",
-                "task version": spec.task_version,
-                "scorer": (score.scorer or score.name).rpartition("/")[2],
-                "reducer": None if reducer == "mean" else reducer,
-                "repeats": config.epochs if config.epochs > 1 else None,
-                "dataset size": spec.dataset.samples or None,
-                "subset": self.examples if partial else None,
-                "subset ids": hashed(sorted(spec.dataset.sample_ids) or span) if partial else None,
-                "solver": [step.solver.rpartition("/")[2] for step in steps],
-                "prompt": hashed([step.chosen for step in steps]),
-            },
-        )
-        settings.add(Role.MEASUREMENT, {limit: getattr(config, limit, None) for limit in _LIMITS})
-        settings.add_model_arguments("generation", spec.model_generate_config | self.plan.config, Role.MEASUREMENT)
-        # Where a log lists every argument, defaults too, a flag that is off need not be recorded.
-        complete = spec.task_args_passed is not None
-        task_args = {key: value for key, value in spec.task_args.items() if not (complete and value is False)}
-        params = {"grader" if key == "model" else key: value for key, value in score.params.items()}
-        roles = {role if _is_grader(role) else f"{role} model": model for role, model in spec.model_roles.items()}
-        # In the order in which Inspect chooses a grader.
-        for origin, arguments in (("scorer", params), ("role", roles), ("task", task_args)):
-            settings.add_task_arguments(origin, _with_models_named(arguments))
-        settings.add(Role.MEASUREMENT, {"shots": self.named[1]})
-        settings.add_model_arguments("model", spec.model_args, Role.CONDITION)
-        settings.add(
-            Role.NOTE,
-            {
-                "failed samples": self.failed or None,
-                "library version": spec.packages.get("inspect_ai"),
-                "run id": spec.run_id,
-            },
-        )
-        return settings
+    def reducer(self, score: Score) -> str:
+        """A score that names no reducer is over the mean of the epochs, or else over every epoch of every sample."""
+        config = self.eval.config
+        if score.reducer or config.epochs == 1:
+            return score.reducer or MEAN
+        if score.scored_samples:
+            return UNREDUCED if config.epochs_reducer or score.scored_samples > (self.examples or 0) else MEAN
+        return next(iter(config.epochs_reducer), MEAN)
 
+    def scored_examples(self, score: Score) -> int | None:
+        """How many samples are behind a score. The others failed, could not be graded, or were stopped early."""
+        config, count = self.eval.config, score.scored_samples
+        if not count and self.failed and not config.score_on_error:
+            count = (self.results.completed_samples or 0) // config.epochs
+        elif self.reducer(score) == UNREDUCED:
+            count = -(-count // config.epochs)
+        return min(filter(None, (count, self.examples)), default=None)
 
-def _is_grader(key: str) -> bool:
-    return canonical_key(key) == "grader" or (key != "scorer" and bool(_GRADER_KEY.fullmatch(fold(key))))
-
-
-def _with_models_named(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """A model is logged as its name, or as an object with its name and how it generates."""
-    named: dict[str, Any] = {}
-    for spelling, value in arguments.items():
-        key = "grader" if _is_grader(spelling) and named.get("grader") is None else spelling
-        models = value if isinstance(value, list) else [value]
-        if models and all(isinstance(model, dict) and "model" in model for model in models):
-            names = [model["model"] for model in models]
-            named[key] = names if len(names) > 1 else names[0]
-            named[f"{key} config"] = hashed([model.get("config") for model in models])
-        else:
-            named[key] = value
-    return named
+    def scorer_names(self, scores: Sequence[Score]) -> dict[str, str]:
+        """Each scorer's own name. A second use of one, with another grader say, is logged as `name1`."""
+        declared = {scorer.name.rpartition("/")[2] for scorer in self.eval.scorers}
+        params = {score.key: score.params for score in scores}
+        names = {}
+        for key in params:
+            stem = found[1] if (found := _NUMBERED.fullmatch(key)) and found[1] in params else key
+            again = key not in declared if declared else params[stem] != params[key]
+            names[key] = (stem if again else key).rpartition("/")[2]
+        return names

@@ -5,38 +5,43 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from pydantic import Field, FiniteFloat, NonNegativeInt, field_validator
+from pydantic import Field, FiniteFloat, NonNegativeInt, PrivateAttr, field_validator
 
+from app.domain.errors import TooLarge
 from app.domain.terms import Role
 from app.importers.credentials import without_credentials
 from app.importers.shots import without_shots
-from app.importers.tools.arguments import Settings, hashed, typed
+from app.importers.tools.arguments import Settings, check_setting_count, hashed, typed, unrecorded_subset
+from app.importers.tools.dataset_ids import dataset_id
+from app.importers.tools.lm_eval_task import TaskConfig
 from app.importers.tools.shapes import Shape, listed
 from app.importers.tools.values import number_of
 
 # In the order in which the harness itself looks for the model's name.
 _NAMING = ("peft", "delta", "pretrained", "model", "model_name", "path", "engine")
-_PROMPT = (
-    "doc_to_text", "doc_to_target", "doc_to_choice", "description", "target_delimiter", "fewshot_delimiter",
-    "gen_prefix", "process_docs", "output_type",
-)  # fmt: skip
+_RANDOM_NAME = re.compile("[a-z0-9]{8}")
 # A value may hold commas, inside brackets or before anything that is not the next `key=`.
-_ARGUMENT = re.compile(r"([\w.-]{1,100})\s*=((?:\{[^{}]*\}|[^,]|,(?!\s*(?:[\w.-]{1,100}\s*=|$)))*)")
-# The harness's fork behind the first Open LLM Leaderboard writes `suite|task|shots`.
-_SUITE_TASK = re.compile(r"[^|]*\|([^|]+)\|([0-9]{1,4})")
+_ARGUMENT = re.compile(r"([\w.-]{1,100})\s*=((?:\{[^{}]*\}|[^,]|,(?!\s*(?:[\w.-]{1,100}\s*=|$)))*+)")
+_BOOKKEEPING = (
+    "batch_sizes", "use_cache", "no_cache", "bootstrap_iters", "numpy_seed", "torch_seed", "peft_sha", "delta_sha",
+)  # fmt: skip
+# The largest suites have a few thousand tasks, in groups four deep.
+_MOST_MEMBERS = 500_000
+_NO_TASK = TaskConfig.model_construct()
 
 
-class _Config(Shape):
+class _Config(Shape, extra="allow"):
     model: str = ""
     model_name: str = ""
     model_args: dict[str, Any] = {}
     gen_kwargs: dict[str, Any] = {}
     num_fewshot: Any = None
     limit: FiniteFloat = 0
-    max_samples: FiniteFloat = 0
     samples: Any = None
     description_dict: dict[str, Any] = {}
     model_revision: str = ""
+    model_sha: str = ""
+    model_dtype: str = ""
     model_num_parameters: Any = None
     batch_size: Any = None
     device: Any = None
@@ -51,33 +56,6 @@ class _Config(Shape):
         return arguments
 
 
-class _Task(Shape, extra="allow"):
-    group: Any = None
-    num_fewshot: Any = None
-    output_type: str = "generate_until"
-    test_split: str = ""
-    validation_split: str = ""
-    repeats: Any = 1
-    generation_kwargs: dict[str, Any] = {}
-    fewshot_config: dict[str, Any] = {}
-    filter_list: Any = None
-    metric_list: list[dict[str, Any]] = []
-    metadata: Any = None
-
-    @property
-    def prompt(self) -> str | None:
-        parts = {key: getattr(self, key, None) for key in _PROMPT if key in self.model_fields_set}
-        sampler = self.fewshot_config.get("sampler")
-        return hashed(parts | {"sampler": None if sampler == "default" else sampler,
-                               "samples": self.fewshot_config.get("samples")})  # fmt: skip
-
-    @property
-    def scoring(self) -> str | None:
-        plain = ("metric", "aggregation", "higher_is_better")
-        options = [{key: value for key, value in metric.items() if key not in plain} for metric in self.metric_list]
-        return hashed([self.filter_list, [chosen for chosen in options if chosen]])
-
-
 class _Sizes(Shape):
     original: NonNegativeInt = 0
     effective: NonNegativeInt = 0
@@ -87,99 +65,126 @@ class Run(Shape):
     results: dict[str, Any]
     groups: dict[str, Any] = {}
     group_subtasks: dict[str, list[str] | None] = {}
-    configs: dict[str, _Task] = {}
+    configs: dict[str, TaskConfig] = {}
     versions: dict[str, Any] = {}
     shots: dict[str, Any] = Field(default={}, alias="n-shot")
-    samples: dict[str, _Sizes] = Field(default={}, alias="n-samples")
+    counts: dict[str, _Sizes] = Field(default={}, alias="n-samples")
+    # The Python API returns the samples with the results.
+    samples: dict[str, Any] = {}
+    task_hashes: dict[str, Any] = {}
     higher_is_better: dict[str, dict[str, bool | None] | None] = {}
     config: _Config = _Config()
-    config_general: _Config | None = None
     model_name: str = ""
     date: str = ""
     git_hash: str = ""
     lm_eval_version: str = ""
     system_instruction: Any = None
+    # Empty where a server applies its own template.
     chat_template: Any = None
     chat_template_sha: str = ""
     fewshot_as_multiturn: bool = False
-
-    @property
-    def _config(self) -> _Config:
-        return self.config_general or self.config
+    _members_visited: int = PrivateAttr(0)
 
     @cached_property
     def model(self) -> str | None:
         """`config.model` is only the backend."""
-        given = (self._config.model_args.get(key) for key in _NAMING)
-        name = next(filter(None, (self.model_name, self._config.model_name, *given)), None)
+        given = [self.config.model_name, *(self.config.model_args.get(key) for key in _NAMING)]
+        name = next(
+            filter(None, [*given, self.model_name] if self._has_random_name else [self.model_name, *given]), None
+        )
         return without_credentials(name) if isinstance(name, str) else None
+
+    @property
+    def _has_random_name(self) -> bool:
+        arguments = self.config.model_args.values()
+        return bool(_RANDOM_NAME.fullmatch(self.model_name)) and self.model_name not in map(str, arguments)
+
+    @property
+    def model_is_made_up(self) -> bool:
+        """The harness draws a name when no argument gives one, and with its default seed always the same one."""
+        return self._has_random_name and self.model == self.model_name
 
     @cached_property
     def _harness(self) -> str:
-        if self.config_general:
-            return "lighteval"
         keys = (key for scores in self.results.values() if isinstance(scores, dict) for key in scores)
         return f"lm-evaluation-harness {0.4 if self.configs or any(',' in key for key in keys) else 0.3}"
 
-    def benchmark(self, task: str) -> str:
-        return _named(task)[0]
+    @cached_property
+    def _system_prompt(self) -> str | None:
+        return hashed(self.system_instruction)
 
-    def leaves(self, task: str) -> list[str]:
-        """The tasks that a group's score is made of. A task is its own."""
-        leaves, seen, waiting = [], {task}, [task]
+    def task(self, name: str) -> TaskConfig:
+        return self.configs.get(name, _NO_TASK)
+
+    def members(self, group: str) -> list[str]:
+        """The tasks and groups directly in a group. A task has none."""
+        if self.group_subtasks or group not in self.groups or group in self.configs:
+            members = self.group_subtasks.get(group) or []
+        else:
+            # The first releases of 0.4 do not list a group's members.
+            self._members_visited += len(self.configs)
+            members = (
+                [name for name, task in self.configs.items() if group in listed(task.group)]
+                or [name for name in self.configs if name.startswith(f"{group}_")]
+                or list(self.configs)
+            )
+        self._members_visited += len(members)
+        if self._members_visited > _MOST_MEMBERS:
+            raise TooLarge(f"The file's groups have more than {_MOST_MEMBERS:,} members in all.")
+        return members
+
+    def tree(self, task: str) -> tuple[list[str], list[str]]:
+        """The groups and the tasks that a score is made of. A task is made of itself."""
+        groups, leaves, seen, waiting = [], [], {task}, [task]
         while waiting:
             name = waiting.pop()
-            if members := self._members(name):
-                waiting += [member for member in members if member not in seen]
+            if members := self.members(name):
+                groups.append(name)
+                waiting += [member for member in dict.fromkeys(members) if member not in seen]
                 seen.update(members)
             else:
                 leaves.append(name)
-        return sorted(leaves) or [task]
+        return sorted(groups), sorted(leaves) or [task]
 
-    def _members(self, group: str) -> list[str]:
-        if self.group_subtasks or group not in self.groups or group in self.configs:
-            return self.group_subtasks.get(group) or []
-        # The first releases of 0.4 do not list a group's members.
-        return (
-            [name for name, task in self.configs.items() if group in listed(task.group)]
-            or [name for name in self.configs if name.startswith(f"{group}_")]
-            or list(self.configs)
-        )
-
-    def sizes(self, task: str) -> tuple[int | None, int | None]:
-        """How many examples the task has, and how many were evaluated."""
-        sizes = [self.samples.get(leaf, _Sizes()) for leaf in self.leaves(task)]
-        if not all(size.original and size.effective for size in sizes):
+    def sizes(self, leaves: Iterable[str]) -> tuple[int | None, int | None]:
+        """How many examples these tasks have, and how many were evaluated."""
+        sizes = [self.counts.get(leaf) for leaf in leaves]
+        known = [size for size in sizes if size and size.original and size.effective]
+        if len(known) < len(sizes):
             return None, None
-        most = int(self._config.limit)
-        return sum(s.original for s in sizes), sum(min(s.effective, s.original, most or s.original) for s in sizes)
+        most = int(self.config.limit)
+        return sum(s.original for s in known), sum(min(s.effective, s.original, most or s.original) for s in known)
 
-    def settings(self, task: str) -> Settings:
-        config, leaves = self._config, self.leaves(task)
-        tasks = [self.configs.get(leaf, _Task()) for leaf in leaves]
+    def settings(self, task: str, groups: list[str], leaves: list[str]) -> Settings:
+        config, tasks = self.config, [self.task(leaf) for leaf in leaves]
         # A group's own entry in `n-shot` says 0 whatever its tasks used.
         shots = _agreed(map(self._shots, leaves))
-        size, examples = self.sizes(task)
-        chat = self.chat_template_sha or self.chat_template or self.fewshot_as_multiturn
+        size, examples = self.sizes(leaves)
+        chat = bool(self.chat_template_sha) or self.chat_template not in (None, False)
+        versions = [self.versions.get(group) for group in groups]
         settings = Settings()
         settings.add(
             Role.MEASUREMENT,
             {
                 "harness": self._harness,
                 "shots": shots,
-                "subset": (examples if examples != size else None)
-                if size
-                else config.limit or config.max_samples or None,
-                "subset ids": hashed(config.samples),
+                "subset": (examples if examples != size else None) if size else config.limit or None,
+                "subset ids": self._subset_ids(leaves, partial=examples != size),
+                "dataset id": _agreed(dataset_id(one.dataset_path) for one in tasks),
+                "dataset config": _agreed(None if one.dataset_name == "default" else one.dataset_name for one in tasks),
+                "dataset options": _combined([one.dataset_options for one in tasks]),
                 "task version": _agreed(typed(self.versions.get(leaf)) for leaf in leaves),
+                "group version": _agreed([None if v == "N/A" else typed(v) for v in versions] or [None]),
+                "subtasks": hashed(leaves) if groups else None,
                 "split": _agreed(one.test_split or one.validation_split for one in tasks),
+                "fewshot split": _agreed(one.examples_split for one in tasks) if shots else None,
                 "prompt": _combined([one.prompt for one in tasks]) or hashed(config.description_dict.get(task)),
                 "scoring": _combined([one.scoring for one in tasks]),
                 "repeats": _agreed(None if typed(one.repeats) == 1 else one.repeats for one in tasks),
-                "system prompt": hashed(self.system_instruction),
+                "system prompt": self._system_prompt,
                 # That a template was applied is the protocol. The template itself comes with each model.
-                "chat template": bool(chat) or None,
-                "fewshot as multiturn": (self.fewshot_as_multiturn and shots != 0) or None,
+                "chat template": chat or None,
+                "fewshot as multiturn": (chat and self.fewshot_as_multiturn and shots != 0) or None,
             },
         )
         generating = [one for one in tasks if one.output_type == "generate_until"]
@@ -189,15 +194,25 @@ class Run(Shape):
         metadata = _merged([one.metadata for one in tasks if isinstance(one.metadata, dict)])
         repeated = {"version", "num_fewshot", "tokenizer", *_NAMING, *config.model_args}
         settings.add_task_arguments("task", {key: value for key, value in metadata.items() if key not in repeated})
+        settings.add_task_arguments("task", _merged([one.unknown_options for one in tasks]))
         self._add_model(settings)
         return settings
 
+    def _subset_ids(self, leaves: list[str], *, partial: bool) -> str | None:
+        """A limit takes the first documents. `--samples` takes any, and the file shows which only by a hash."""
+        if chosen := self.config.samples:
+            return hashed([chosen.get(leaf) for leaf in leaves] if isinstance(chosen, dict) else chosen)
+        if not partial or self.config.limit:
+            return None
+        hashes = [self.task_hashes.get(leaf) for leaf in leaves]
+        return hashed(hashes) if all(hashes) else unrecorded_subset(self.model, self.date, self.results.get(leaves[0]))
+
     def _shots(self, task: str) -> Any:
-        stated = (self.shots.get(task), self.configs.get(task, _Task()).num_fewshot, self._config.num_fewshot)
-        return next((typed(count) for count in (*stated, _named(task)[1]) if count is not None), None)
+        stated = (self.shots.get(task), self.task(task).num_fewshot, self.config.num_fewshot, without_shots(task)[1])
+        return next((typed(count) for count in stated if count is not None), None)
 
     def _add_model(self, settings: Settings) -> None:
-        config = self._config
+        config = self.config
         arguments = {key: value for key, value in config.model_args.items() if key not in _NAMING and value != "auto"}
         revision = arguments.pop("revision", None) or config.model_revision
         base, parameters = config.model_args.get("pretrained"), number_of(config.model_num_parameters)
@@ -211,10 +226,14 @@ class Run(Shape):
             },
         )
         settings.add_model_arguments("model", arguments, Role.CONDITION)
+        unknown = {key: value for key, value in (config.model_extra or {}).items() if key not in _BOOKKEEPING}
+        settings.add_model_arguments("run", unknown, Role.MEASUREMENT)
         settings.add(
             Role.NOTE,
             {
                 "backend": config.model,
+                "loaded as": config.model_dtype,
+                "model commit": config.model_sha,
                 "batch size": typed(config.batch_size),
                 "device": config.device,
                 "seed": config.random_seed,
@@ -223,10 +242,6 @@ class Run(Shape):
                 "library version": self.lm_eval_version,
             },
         )
-
-
-def _named(task: str) -> tuple[str, int | None]:
-    return (found[1], int(found[2])) if (found := _SUITE_TASK.fullmatch(task)) else without_shots(task)
 
 
 def _agreed(values: Iterable[Any]) -> Any:
@@ -240,6 +255,6 @@ def _combined(hashes: list[str | None]) -> str | None:
 
 
 def _merged(arguments: list[dict[str, Any]]) -> dict[str, Any]:
-    return {
-        key: _agreed(one.get(key) for one in arguments) for key in sorted({key for one in arguments for key in one})
-    }
+    keys = sorted({key for one in arguments for key in one})
+    check_setting_count(len(keys))
+    return {key: _agreed(one.get(key) for one in arguments) for key in keys}

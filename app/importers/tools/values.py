@@ -1,18 +1,23 @@
 """The numbers, dates and links of one result, with an account of those that cannot be used."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from app.domain.errors import TooLarge
+from app.domain.example_scores import ExampleScores
 from app.importers.cells import Cell, Unreadable, decimal_mark, quoted, read_cell
 from app.importers.dates import read_date
 from app.importers.findings import Measure
 from app.schemas.fields import LARGEST, Text, Url
 from app.schemas.imports.reports import Skipped
+from app.schemas.limits import in_force
 
+# Standard errors and labels stand beside the metrics.
+_EXCESS = 10
 _URL: TypeAdapter[str] = TypeAdapter(Url)
 _TEXT: TypeAdapter[str] = TypeAdapter(Text)
 
@@ -37,6 +42,13 @@ def decimal_of(raws: Iterable[Any]) -> str | None:
     return decimal_mark(str(raw) for raw in raws if isinstance(raw, str | float | Decimal))
 
 
+def check_metric_count(count: int) -> None:
+    """Refuses a file with far more values in one place than a result may have, before each is read."""
+    limits = in_force.get()
+    if count > _EXCESS * limits.max_result_metrics:
+        raise TooLarge(f"The file gives a result more metrics than {limits.describe('max_result_metrics')}.")
+
+
 @dataclass(slots=True)
 class Values:
     """Reads the values at one place in a file. What it cannot use is in `skipped` afterwards."""
@@ -44,11 +56,14 @@ class Values:
     where: str
     skipped: list[Skipped] = field(default_factory=list)
     marks: list[str] = field(default_factory=list)
+    _read: int = 0
 
     def skip(self, what: str, reason: str) -> None:
         self.skipped.append(Skipped(where=f"{self.where}, {quoted(what)}", reason=reason))
 
     def measure(self, metric: str, raw: Any, decimal: str | None = None) -> Measure | None:
+        self._read += 1
+        check_metric_count(self._read)
         cell = cell_of(raw, decimal)
         if not isinstance(cell, Cell):
             self.skip(metric, cell.reason if cell else "The value is missing.")
@@ -56,6 +71,13 @@ class Values:
         if cell.mark:
             self.marks.append(f"{metric} is marked {cell.mark}")
         return Measure(metric, cell.value, cell.unit, uncertainty=cell.uncertainty)
+
+    def with_examples(self, measure: Measure, scores: ExampleScores | str) -> Measure:
+        """The measure with its per-example scores. A text is the reason that it has none, and is listed."""
+        if isinstance(scores, str):
+            self.skip(measure.metric or "", f"The figure is kept without its per-example scores. {scores}")
+            return measure
+        return replace(measure, example_scores=scores)
 
     @property
     def notes(self) -> str | None:

@@ -47,7 +47,7 @@ def test_a_card_without_results_is_refused_and_its_training_table_is_not_read():
 def test_shots_in_a_name_and_in_the_arguments_are_one_protocol():
     named = card(card_result(name="Sums (5-Shot)", config="default"))
     assert share_a_group(named, card(card_result(args={"num_few_shot": 5}), model="b"))
-    assert (only(named).benchmark, only(named).config) == ("sorting-on-sums", {"shots": 5})
+    assert (only(named).benchmark, only(named).config) == ("sorting-on-sums", {"dataset id": "org/sums", "shots": 5})
 
 
 @pytest.mark.parametrize(

@@ -121,5 +121,5 @@ def test_each_standard_error_goes_with_its_own_metric_and_a_deviation_is_none():
 
 def test_failed_samples_are_reported():
     found = read_json(inspect(scores=[inspect_score(scored_samples=3)], results={"completed_samples": 3}))
-    assert [notice.code for notice in found.warnings] == ["samples_failed"]
+    assert [notice.code for notice in found.warnings] == ["samples_failed", "subset_not_recorded"]
     assert found.results[0].uncertainty["accuracy"].examples == 3
