@@ -8,7 +8,7 @@ from pathlib import Path
 from app.cli.terminal import say
 from app.domain.figures import plain
 from app.domain.names import Scalar, spell
-from app.schemas.imports.reports import Difference, ImportReport
+from app.schemas.imports.reports import ImportReport, ResultDifference
 
 _LISTED = 25
 _LISTED_FOR_A_FOLDER = 10
@@ -91,7 +91,7 @@ def _settings(settings: Mapping[str, Scalar]) -> str:
     return "; ".join(f"{key}: {spell(value)}" for key, value in settings.items())
 
 
-def _difference(difference: Difference) -> str:
+def _difference(difference: ResultDifference) -> str:
     before, after = difference.before or {}, difference.after or {}
     figures = {
         metric: " -> ".join(plain(side[metric]) if metric in side else "none" for side in (before, after) if side)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from app.domain.errors import Invalid, listing
 from app.domain.names import fold
-from app.importers import board_page, native, refusals, tables, tools
+from app.importers import board_page, example_table, native, refusals, tables, tools
 from app.importers.archive import Archive, is_zip
 from app.importers.cells import quoted
 from app.importers.credentials import WITHHELD
@@ -19,7 +19,7 @@ from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import ColumnReading, Skipped
 
 _TOOLS = (simple_evals.FORMAT, *tools.FORMATS)
-FORMATS = (native.FORMAT, board_page.FORMAT, *_TOOLS, *tables.FORMATS)
+FORMATS = (native.FORMAT, board_page.FORMAT, *_TOOLS, example_table.FORMAT, *tables.FORMATS)
 
 _SINGLE_DOCUMENT = {"[Content_Types].xml", "xl/workbook.xml", "mimetype", "header.json", "_journal/start.json"}
 # A file is given up once this much of it has been skipped, and twenty times as much as was read.

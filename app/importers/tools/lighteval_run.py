@@ -92,7 +92,7 @@ _NO_TASK = TaskConfig.model_construct()
 
 class Run(Shape):
     results: dict[str, Any]
-    general: _General = Field(validation_alias=AliasChoices("config_general", "config"))
+    general: _General = Field(default=_General(), validation_alias=AliasChoices("config_general", "config"))
     versions: dict[str, Any] = {}
     config_tasks: dict[str, TaskConfig] = {}
     summary_tasks: dict[str, _Summary] = {}

@@ -42,7 +42,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
-    if isinstance(source.json, dict) and "config_general" in source.json:
+    if lighteval.FORMAT.recognises(source):
         # `--format lm-eval` has always read these.
         yield from lighteval.FORMAT.read(source, options)
         return

@@ -66,11 +66,10 @@ class Samples:
         column, expected = columns.get(f"{metric},{filter or 'none'}", _Column()), self._run.sizes([task])[1]
         if column.compound or self._run.task(task).is_no_mean(metric):
             return "The figure is not a mean of the documents' scores."
-        if not column.ids:
-            return "The samples have no score for it."
-        if expected and len(column.ids) != expected:
-            return f"The samples hold {len(column.ids):,} documents, and the figure is over {expected:,}."
-        return column
+        held = len(column.ids) or max((len(other.ids) for other in columns.values()), default=0)
+        if expected and held != expected:
+            return f"The samples hold {held:,} documents, and the figure is over {expected:,}."
+        return column if column.ids else "The samples have no score for it."
 
     def _columns(self, task: str) -> dict[str, _Column] | str:
         if task not in self._files:
