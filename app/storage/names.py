@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from app.domain.terms import Status
 from app.schemas.base import Paging
 from app.schemas.catalog.search import Kind
-from app.storage import search, tables
+from app.storage import match_keys, search, tables
 from app.storage.database import Connection
 from app.storage.queries import among, execute_among, insert, key_of, page_of, rows_among, update
 
@@ -54,6 +54,7 @@ def add(connection: Connection, kind: Kind, added: Sequence[StoredName]) -> None
         for a in added
     ]
     insert(connection, _TABLES[kind], rows)
+    match_keys.add(connection, kind, [a.name for a in added])
     search.add(connection, kind, [search.Term(a.slug, a.name, a.name) for a in added if not a.merged_into])
 
 

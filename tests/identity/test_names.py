@@ -93,14 +93,14 @@ def test_a_merged_benchmark_redirects_and_its_scripts_keep_working(api):
     assert (outcome(api, sent), outcome(api, body("C", 3))) == ("unchanged", "created")
     assert standings(api.board("kept")) == [[(1, "C", 3), (2, "B", 2), (3, "A", 1)]]
     assert [benchmark["slug"] for benchmark in ok(api.get("/benchmarks"))["items"]] == ["kept"]
-    assert ok(api.get("/changes?benchmark=kept&kind=result"))["page"]["total"] == 3
+    assert ok(api.get("/changes?benchmark=kept&kind=result"))["page"]["total"] == 4
 
 
 def test_benchmarks_whose_units_differ_are_not_merged(api):
     api.benchmark()
-    api.benchmark("Other", [SCORE | {"unit": "FRACTION"}])
+    api.benchmark("Other", [SCORE | {"unit": "TIME"}])
     api.result()
-    refused(api.post("/benchmarks/bench/merge", json={"into": "other"}), 409, "PERCENT", "FRACTION")
+    refused(api.post("/benchmarks/bench/merge", json={"into": "other"}), 409, "PERCENT", "TIME")
     assert standings(api.board()) == [[(1, "A", 50)]]
 
 

@@ -19,7 +19,7 @@ from app.schemas.catalog.metrics import Metric, MetricIn, MetricList, MetricMerg
 from app.schemas.catalog.names import Merge
 from app.services import benchmarks
 from app.services.catalog import benchmark_edits, benchmark_lists, declarations
-from app.services.identity import benchmark_merges
+from app.services.identity import merging
 
 router = api_router("benchmarks")
 
@@ -53,15 +53,15 @@ async def update_benchmark(write: Contributor, slug: str, patch: BenchmarkPatch)
 
 
 @router.post("/benchmarks/{slug}/merge")
-async def merge_benchmark(write: Curator, slug: str, merge: Merge) -> Benchmark:
-    """Moves a benchmark's results and metrics to another, for good. Its addresses redirect, and writes follow."""
-    return await write(benchmark_merges.merge_benchmark, slug, merge)
+async def merge_benchmark(write: Curator, slug: str, merge: Merge, options: Annotated[DryRun, Query()]) -> Benchmark:
+    """Moves a benchmark's results and metrics to another. Its addresses redirect, and `merge_id` undoes it."""
+    return await write.dry(options.dry_run)(merging.merge_benchmark, slug, merge)
 
 
 @router.post("/benchmarks/{slug}/merge-metrics")
-async def merge_metrics(write: Curator, slug: str, merge: MetricMerge) -> Metric:
-    """Makes two metrics of one unit into one, for good."""
-    return await write(benchmark_merges.merge_metric, slug, merge)
+async def merge_metrics(write: Curator, slug: str, merge: MetricMerge, options: Annotated[DryRun, Query()]) -> Metric:
+    """Makes two metrics into one, converting between percent and fraction. `merge_id` undoes it."""
+    return await write.dry(options.dry_run)(merging.merge_metric, slug, merge)
 
 
 @router.get("/benchmarks/{slug}/metrics")

@@ -6,6 +6,7 @@ from fastapi import Query
 
 from app.api.dependencies import Curator, Db
 from app.api.routing import api_router
+from app.schemas.base import DryRun
 from app.schemas.catalog.lookup import LookupQuery
 from app.schemas.catalog.names import (
     Merge,
@@ -20,7 +21,7 @@ from app.schemas.catalog.names import (
 )
 from app.schemas.catalog.search import HitList, Kind, SearchQuery
 from app.services.catalog import listings, lookup
-from app.services.identity import method_edits
+from app.services.identity import merging, method_edits
 
 router = api_router("catalogue")
 
@@ -56,9 +57,9 @@ async def update_method(write: Curator, slug: str, patch: MethodPatch) -> Method
 
 
 @router.post("/methods/{slug}/merge")
-async def merge_method(write: Curator, slug: str, merge: Merge) -> MethodDetail:
-    """Moves a method's results to another, for good. Its name becomes an alias, and its address redirects."""
-    return await write(method_edits.merge_method, slug, merge)
+async def merge_method(write: Curator, slug: str, merge: Merge, options: Annotated[DryRun, Query()]) -> MethodDetail:
+    """Moves a method's results to another. Its name becomes an alias, its address redirects, `merge_id` undoes it."""
+    return await write.dry(options.dry_run)(merging.merge_method, slug, merge)
 
 
 @router.get("/tasks")
