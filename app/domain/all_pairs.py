@@ -1,14 +1,16 @@
 """The paired test of every two results of a group at once, as products of matrices. It agrees with `paired.py`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from app.domain.example_scores import ExampleScores
+from app.domain.holm import holm
 from app.domain.paired import LEAST_SHARE, Floats, Places, is_binary, pair_up, sign_test_p
+from app.domain.separation import LEVEL, PAIRED_T, SIGN_TEST
 from app.domain.student import LEAST_P
 
 # The most results times examples that are tested together, which bounds the memory.
@@ -29,6 +31,33 @@ class AllPairs:
     examples: NDArray[np.int64]
     # Whether the sign test applied. Otherwise it is the paired t.
     exact: NDArray[np.bool_]
+
+    @property
+    def _tested(self) -> NDArray[np.bool_]:
+        """Each tested pair, once."""
+        return np.triu(~np.isnan(self.p))
+
+    @property
+    def count(self) -> int:
+        return int(self._tested.sum())
+
+    @property
+    def fewest_examples(self) -> int:
+        return int(self.examples[self._tested].min()) if self.count else 0
+
+    @property
+    def test(self) -> str | None:
+        exact = self.exact[self._tested]
+        return None if not exact.size else SIGN_TEST if exact.all() else "mixed" if exact.any() else PAIRED_T
+
+    def after_holm(self) -> "AllPairs":
+        p = np.full(self.p.shape, np.nan)
+        p[self._tested] = holm(self.p[self._tested].tolist())
+        return replace(self, p=np.fmin(p, p.T))
+
+    def beats(self, sign: int) -> list[list[int]]:
+        """For each result, the places of those that it is separated from and better than."""
+        return [np.flatnonzero(row).tolist() for row in (self.p < LEVEL) & (sign * self.delta > 0)]
 
 
 def all_pairs(results: Sequence[ExampleScores]) -> AllPairs:
@@ -105,7 +134,7 @@ def _hashes_may_differ(results: Sequence[ExampleScores]) -> NDArray[np.bool_]:
             departs[id(result.question_hashes)] = bool(differing)
     odd = np.array([departs[id(result.question_hashes)] for result in results])
     lists = np.array([id(result.question_hashes) for result in results])
-    return np.logical_and(np.logical_or.outer(odd, odd), np.not_equal.outer(lists, lists))
+    return np.asarray(np.logical_or.outer(odd, odd) & np.not_equal.outer(lists, lists))
 
 
 def _test_one(found: AllPairs, row: int, column: int, results: Sequence[ExampleScores]) -> None:

@@ -115,7 +115,7 @@ def _equal(a: Sequence[str], b: Sequence[str]) -> bool:
 
 
 def is_binary(scores: Floats) -> NDArray[np.bool_]:
-    return np.logical_or(scores == 0, scores == 1)
+    return np.asarray((scores == 0) | (scores == 1))
 
 
 def sign_test_p(wins: Any, losses: Any) -> Any:

@@ -108,11 +108,14 @@ class GroupFigures(Generic[Row]):
         return self.preferred(a), self.preferred(b)
 
     def verdict(self, a: Row, b: Row) -> Verdict:
-        first, second = self.judged_on(a, b)
-        return Verdict(first, second, self._passed_over(a, b, first, second), self._passed_over(b, a, second, first))
+        return Verdict(*self.judged_on(a, b), self.passed_over(a, b), self.passed_over(b, a))
 
-    def _passed_over(self, row: Row, opponent: Row, taken: Figure, against: Figure) -> list[PassedOver]:
-        """Each is set against its own source's figure for the opponent, or else against the one that was taken."""
+    def passed_over(self, row: Row, opponent: Row) -> list[PassedOver]:
+        """The row's figures that its meeting with this opponent does not use.
+
+        Each is set against its own source's figure for the opponent, or else against the one that was taken.
+        """
+        taken, against = self.judged_on(row, opponent)
         outcome, theirs = self.outcome(taken.value, against.value), self.by_source[opponent]
         return [
             PassedOver(figure, self.outcome(figure.value, theirs.get(key, against).value) != outcome)

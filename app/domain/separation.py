@@ -14,6 +14,13 @@ if TYPE_CHECKING:
 # Every test is two-sided, at this level.
 LEVEL = 0.05
 SIGN_TEST, PAIRED_T = "sign_test", "paired_t"
+TEST_NAMES = {
+    SIGN_TEST: "exact sign test",
+    PAIRED_T: "paired t test",
+    "unpaired_z": "unpaired z test",
+    "welch_t": "Welch’s t test",
+    "interval_overlap": "overlap of the 95% intervals",
+}
 
 Score = tuple[float, Spread | None]
 

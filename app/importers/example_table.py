@@ -58,12 +58,12 @@ class _Results:
             chosen = [fold_value(v) for k, v in series.subject.settings if _CHOOSE_EXAMPLES & set(fold(k).split())]
             if series.scores:
                 peers[key[0], key[-1], *chosen].append((key[:-1], series))
-        results: defaultdict[tuple[object, ...], list[tuple[Series, Measure]]] = defaultdict(list)
+        results: defaultdict[tuple[str, ...], list[tuple[Series, Measure]]] = defaultdict(list)
         for found in peers.values():
             for (key, series), (scores, subset) in zip(found, self._scored([s for _, s in found]), strict=True):
                 results[subset, *key].append((series, _measure(series.metric, scores)))
-        for (subset, *_), measured in results.items():
-            yield _finding(measured[0][0], [measure for _, measure in measured], str(subset))
+        for result, measured in results.items():
+            yield _finding(measured[0][0], [measure for _, measure in measured], result[0])
         if self._unlabelled_repeats:
             message = "Some models have several rows for one example. They were read as repeats, and averaged."
             yield Notice(code="rows_read_as_repeats", message=message)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.domain.contests import mean, round_robin, sign_test
+from app.domain.contests import mean, sign_test
 from app.domain.lengths import LengthAdjustment
 from app.domain.pareto import undominated
 from app.domain.separation import separate
@@ -22,9 +22,8 @@ def test_the_sign_test_copes_with_thousands_of_groups():
     assert sign_test(2550, 2450) == pytest.approx(0.1615, abs=1e-3)  # z = 49.5 / sqrt(1250) = 1.40
 
 
-def test_means_and_round_robins():
+def test_a_mean_is_taken_on_the_figures_as_written():
     assert mean([2, 2.6, 1.1, 2.6]) == 2.075
-    assert round_robin([1, 2, 2], -1) == [(2, 0, 0), (0, 1, 1), (0, 1, 1)]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ from app.schemas.analysis.compare import CompareQuery, Comparison, ExampleDiffer
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Standings, StandingsQuery
 from app.schemas.analysis.frontier import Frontier, FrontierQuery
 from app.schemas.analysis.placing import Place, PlaceQuery
-from app.services.analysis import compare, contests, example_differences, frontier, placing
+from app.schemas.analysis.significance import Significance
+from app.schemas.boards.board import BoardQuery
+from app.services.analysis import compare, example_differences, frontier, head_to_head, placing, significance, standings
 
 router = api_router("questions")
 
@@ -30,13 +32,19 @@ async def list_example_differences(db: Db, query: Annotated[ExampleDifferenceQue
 @router.get("/sota/{slug}/head-to-head")
 async def get_head_to_head(db: Db, slug: str, query: Annotated[HeadToHeadQuery, Query()]) -> HeadToHead:
     """Two methods, compared only inside the groups that hold both. Superseded results never compete."""
-    return await db.read(contests.head_to_head, slug, query)
+    return await db.read(head_to_head.head_to_head, slug, query)
 
 
 @router.get("/sota/{slug}/standings")
 async def get_standings(db: Db, slug: str, query: Annotated[StandingsQuery, Query()]) -> Standings:
     """Each method's wins, losses and groups met, from comparisons inside groups only. Most wins first."""
-    return await db.read(contests.standings, slug, query)
+    return await db.read(standings.standings, slug, query)
+
+
+@router.get("/sota/{slug}/significance")
+async def get_significance(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Significance:
+    """For each group with per-example scores: how many pairs are separated, and who cannot be told from the leader."""
+    return await db.read_costly(significance.significance, slug, query)
 
 
 @router.get("/sota/{slug}/place")

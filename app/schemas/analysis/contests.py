@@ -1,5 +1,6 @@
 """Methods against each other, inside groups only."""
 
+from app.schemas.analysis.compare import Separation
 from app.schemas.base import Output, Page, Paging
 from app.schemas.boards.board import AboutMetric, BoardQuery, GroupSummary, Selection
 from app.schemas.fields import Id, Name
@@ -26,16 +27,37 @@ class Variant(Output):
     settings: Config
 
 
+class PassedOverFigure(Output):
+    """What another source reports for a contestant in the same group."""
+
+    method: str
+    value: float
+    source: str | None
+    results: list[str]
+    group_id: str
+    changes_winner: bool
+
+
 class Pair(GroupSummary):
-    """A group that holds both contestants."""
+    """A group that holds both contestants. Both figures are from a source that reports both, where there is one."""
 
     a: float
-    """The median, where it has repeats in the group."""
+    """The median, where its source reports repeats."""
     b: float
     delta: float
     """a − b."""
     a_results: list[str]
+    """The results behind `a`."""
     b_results: list[str]
+    a_source: str | None
+    b_source: str | None
+    same_source: bool
+    """One owner's results without a source count as one source."""
+    a_passed_over: list[PassedOverFigure]
+    b_passed_over: list[PassedOverFigure]
+    separation: Separation | None
+    """The best test that the two figures allow: on their examples, or else on the uncertainty that both carry."""
+    explanation: str = ""
 
 
 class HeadToHead(AboutMetric):
@@ -44,9 +66,11 @@ class HeadToHead(AboutMetric):
     """Of `a`, by the metric's direction. The counts cover all pages."""
     losses: int
     ties: int
+    disputed: int
+    """In how many groups a figure that was passed over would change the winner."""
     mean_delta: float | None
     sign_test_p: float | None
-    """Two-sided, without the ties. Null where nobody won or lost."""
+    """Of the groups won against those lost, two-sided. Null where there are none. Each pair has its own test."""
     explanation: str
     a: Variant | None
     """Null until one variant is picked, or where no result passes the filters."""
@@ -69,6 +93,8 @@ class Standing(Variant):
     ties: int
     groups: int
     """The groups in which it met another contestant."""
+    passed_over: list[PassedOverFigure]
+    """Its figures that at least one meeting did not use."""
 
 
 class Standings(AboutMetric):

@@ -1,8 +1,8 @@
 """Which results of a group their per-example scores tell apart."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from app.domain.entries import Entry
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MOST_TESTED = 500
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PairedGroup:
     """A group's results that have per-example scores, best first, with the test of every two. Nothing is corrected."""
 
@@ -34,18 +34,13 @@ class PairedGroup:
     # The group's best result, if it is among those tested.
     leader: Entry | None
 
-    @cached_property
-    def beats(self) -> list[list[bool]]:
-        """Whether each result is separated from each other one, and the better of the two."""
-        found: list[list[bool]] = ((self.pairs.p < LEVEL) & (self.sign * self.pairs.delta > 0)).tolist()
-        return found
-
     def rank_ranges(self) -> dict[str, tuple[int, int]]:
         """The best and worst rank that the tests leave open, by result id. Empty without a direction."""
-        size = len(self.entries) + len(self.untested)
-        beaten_by = [sum(column) for column in zip(*self.beats, strict=True)]
-        places = zip(self.entries, beaten_by, self.beats, strict=True)
-        return {entry.id: (1 + ahead, size - sum(beats)) for entry, ahead, beats in places} if self.sign else {}
+        if not self.sign:
+            return {}
+        size, beats = len(self.entries) + len(self.untested), self.pairs.beats(self.sign)
+        beaten = Counter(place for own in beats for place in own)
+        return {entry.id: (1 + beaten[place], size - len(beats[place])) for place, entry in enumerate(self.entries)}
 
     def with_the_leader(self) -> list[str]:
         """The ids of the results that were tested against the leader and are not separated from it."""

@@ -26,7 +26,8 @@ from app.schemas.runs.run import (
 )
 from app.services import benchmarks
 from app.services.registry import Edit, Write
-from app.services.results.drafts import DETAILS, field_faults, provenance_of, size_faults, with_subset
+from app.services.results.checks import field_faults, size_faults
+from app.services.results.drafts import DETAILS, provenance_of, with_subset
 from app.services.runs import run_reports, supersession
 from app.services.runs.studies import grader_of
 from app.storage import results

@@ -6,9 +6,11 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db
 from app.domain.errors import Invalid
-from app.schemas.analysis.compare import CompareQuery
+from app.domain.separation import TEST_NAMES
+from app.schemas.analysis.compare import CompareQuery, ExampleDifferenceQuery
 from app.services import benchmarks
 from app.services.analysis import compare
+from app.services.analysis.example_differences import list_differences
 from app.services.boards import page_choices
 from app.services.registry import Read
 from app.web.rendering import Render
@@ -35,4 +37,12 @@ async def comparison(page: Render, db: Db, query: Annotated[CompareQuery, Query(
             "papers": page_choices.papers_named(read, (found.a.paper_id, found.b.paper_id)),
         }
 
-    return await page("compare.html", **await db.read(gather))
+    return await page("compare.html", test_names=TEST_NAMES, **await db.read(gather))
+
+
+@router.get("/compare/examples", **SHARED)
+async def differing_examples(page: Render, db: Db, query: Annotated[ExampleDifferenceQuery, Query()]) -> Response:
+    found, benchmark = await db.read_costly(
+        lambda read: (listed := list_differences(read, query), benchmarks.get(read, listed.a.benchmark))
+    )
+    return await page("compare_examples.html", found=found, benchmark=benchmark)

@@ -6,10 +6,12 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db, Here
 from app.domain.errors import Invalid, NotFound
-from app.schemas.analysis.contests import HeadToHeadQuery, StandingsQuery
+from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, StandingsQuery
 from app.schemas.fields import Name
 from app.services import benchmarks
-from app.services.analysis import contests
+from app.services.analysis.head_to_head import head_to_head
+from app.services.analysis.head_to_head_words import headline
+from app.services.analysis.standings import standings
 from app.services.boards import grouping, page_choices
 from app.services.registry import Read
 from app.web.cards import title_of
@@ -27,13 +29,13 @@ class OpenHeadToHead(HeadToHeadQuery):
 
 
 @router.get("/sota/{slug}/standings", **SHARED)
-async def standings(page: Render, db: Db, slug: str, query: Annotated[StandingsQuery, Query()]) -> Response:
-    benchmark, table = await db.read(lambda read: (benchmarks.get(read, slug), contests.standings(read, slug, query)))
+async def standings_page(page: Render, db: Db, slug: str, query: Annotated[StandingsQuery, Query()]) -> Response:
+    benchmark, table = await db.read(lambda read: (benchmarks.get(read, slug), standings(read, slug, query)))
     return await page("standings.html", benchmark=benchmark, table=table)
 
 
 @router.get("/sota/{slug}/head-to-head", **SHARED)
-async def head_to_head(page: Render, db: Db, slug: str, query: Annotated[OpenHeadToHead, Query()]) -> Response:
+async def head_to_head_page(page: Render, db: Db, slug: str, query: Annotated[OpenHeadToHead, Query()]) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         benchmark = benchmarks.get(read, slug)
         context = {
@@ -43,21 +45,34 @@ async def head_to_head(page: Render, db: Db, slug: str, query: Annotated[OpenHea
             "contest": None,
         }
         try:
-            contest = contests.head_to_head(read, slug, query) if query.a and query.b else None
+            contest = _with_known_variants(read, slug, query) if query.a and query.b else None
         except (Invalid, NotFound) as error:
             return context | {"error": error, "status": status_of(error)}
         return context | {"contest": contest, "chart": contest and paired(contest)}
 
-    return await page("head_to_head.html", variant_name=variant_name, **await db.read(gather))
+    return await page("head_to_head.html", variant_name=variant_name, headline=headline, **await db.read(gather))
+
+
+def _with_known_variants(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:
+    """A variant in the address may not be there under another metric or filter. The reader then picks again."""
+    try:
+        return head_to_head(read, slug, query)
+    except Invalid as error:
+        stale = {str(fault.loc[-1]): None for fault in error.faults if fault.loc[-1] in ("a_variant", "b_variant")}
+        if not stale:
+            raise
+        return _with_known_variants(read, slug, query.model_copy(update=stale))
 
 
 @router.get("/sota/{slug}/head-to-head.svg")
 async def paired_plot(
     page: Render, db: Db, site: Here, slug: str, query: Annotated[HeadToHeadQuery, Query()]
 ) -> Response:
-    contest = await db.read(contests.head_to_head, slug, query)
+    contest = await db.read(head_to_head, slug, query)
     if (chart := paired(contest)) is None:
-        raise NotFound(contest.explanation, code="nothing_to_plot")
+        raise NotFound(
+            headline(contest) or "Pick one variant of each method that has results here.", code="nothing_to_plot"
+        )
     address = site.url(f"/sota/{slug}/head-to-head", query.parameters())
-    sheet = sheet_of(contest.benchmark, contest.caveats, address, [contest.explanation])
+    sheet = sheet_of(contest.benchmark, contest.caveats, address, [headline(contest)])
     return await page("charts/paired.svg", sheet=sheet, chart=chart, metric=contest.metric, title_of=title_of)
