@@ -8,7 +8,7 @@ from app.domain.errors import LikewiseError
 from app.domain.names import fold
 from app.importers.formats import FORMATS
 from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.reports import ImportReport
+from app.schemas.imports.reports import Import, ImportReport
 from app.web import messages
 from app.web.forms import Posted, prefixed, validated
 
@@ -63,7 +63,7 @@ def typed_options(form: Posted) -> dict[str, str]:
     """The options as text. A kind that was chosen beside a column becomes a line of `column`."""
     typed, chosen = prefixed(form.fields, "option"), prefixed(form.fields, "kind")
     kinds = {
-        title: kind for title, kind in column_kinds(typed).items() if fold(title) not in map(fold, chosen)
+        title: kind for title, kind in _column_kinds(typed).items() if fold(title) not in map(fold, chosen)
     } | chosen
     malformed = [line for line in _lines(typed.get("column", "")) if "=" not in line]
     if lines := [*malformed, *(f"{title}={kind}" for title, kind in kinds.items())]:
@@ -71,7 +71,20 @@ def typed_options(form: Posted) -> dict[str, str]:
     return typed
 
 
-def column_kinds(typed: dict[str, str]) -> dict[str, str]:
+def options_of(earlier: Import) -> dict[str, str]:
+    """The options that an import was made with, as text, for a new version of its file."""
+
+    def text(given: object) -> str:
+        # A unit or direction for every metric is kept with an empty name before its `=`.
+        return "\n".join(line.removeprefix("=") for line in given) if isinstance(given, list) else str(given)
+
+    typed = {name: text(given) for name, given in earlier.options.items() if name in OPTIONS}
+    if "delimiter" in typed:
+        typed["delimiter"] = typed["delimiter"].replace("\t", "tab")
+    return typed | {"replace": earlier.id}
+
+
+def _column_kinds(typed: dict[str, str]) -> dict[str, str]:
     pairs = (line.rpartition("=") for line in _lines(typed.get("column", "")))
     return {title.strip(): kind.strip().lower() for title, sign, kind in pairs if sign}
 

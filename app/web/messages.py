@@ -60,7 +60,7 @@ _QUOTED = r"(?<!\w)'[^']*'(?!\w)"
 _ROUTE = r"(?:GET|POST|PATCH|PUT|DELETE) /"
 _API_WORDING = re.compile(
     rf"(?P<quoted>{_QUOTED})"
-    r"|(?P<again>[:,]? ?`?likewise import .*?--replace[ =][\w-]+`?)"
+    r"|(?P<again>, run: likewise import .*)"
     r"|(?P<edit>: likewise edit .*)"
     rf"|(?P<route>(?:(?<=[.?] )[^.?']*?|[;,] [^.;,']*?)?{_ROUTE}.*?(?:\.(?=\s|$)|$))"
     r"|(?P<variable> \(LIKEWISE_\w+\))"
@@ -82,6 +82,7 @@ _CLEARER = [
         (r"\b(has|have) the slug\b", r"\1 the name"),
         (r" /docs lists the routes\.", ""),
         (r"`(likewise token create)`", r"the command \1"),
+        (r"(--[a-z-]+) (\w+) or \1 ", r"\1 \2 or "),
         (r"\bThe body has\b", "What was sent has"),
         (r"\bwrites without a token\b", "requests without signing in"),
     )
@@ -124,7 +125,7 @@ def plain(text: str) -> str:
 
 def _reworded(found: re.Match[str]) -> str:
     if found["again"]:
-        return ": choose that import under “New version of”"
+        return ", choose that import under “New version of” and preview again."
     if found["edit"]:
         return ", its owner or a curator can change that under “Roles and directions”."
     if found["route"]:

@@ -14,7 +14,7 @@ from app.api.backend import backend_of
 from app.domain import errors
 from app.domain.addresses import Site
 from app.domain.errors import LikewiseError
-from app.domain.figures import figure
+from app.domain.figures import figure, readable
 from app.domain.names import digest, spell
 from app.exporters import wording
 from app.schemas.base import Page
@@ -83,7 +83,7 @@ def _templates(root: str) -> Environment:
     )
     templates.filters.update(
         figure=lambda value: words.thousands(figure(value)),
-        short=lambda value: words.thousands(words.short(value)),
+        short=lambda value: words.thousands(readable(value)),
         rounded=lambda value, digits=4: words.thousands(words.rounded(value, digits)),
         significant=lambda value: float(words.rounded(value)),
         thousands=words.thousands,
@@ -135,7 +135,8 @@ class Renderer:
         shared = {
             "here": here,
             "visitor": visitor,
-            "has_cookie": SESSION_COOKIE in self.request.cookies,
+            # An error can come before the cookie has been looked up.
+            "may_be_signed_in": SESSION_COOKIE in self.request.cookies and "visitor" not in self.request.scope["state"],
             "error": None,
             "confirmation": self.request.scope["state"].get("confirmation"),
             "posted": self.request.method == "POST",

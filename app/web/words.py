@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from app.domain.figures import aligned, figure
+from app.domain.figures import figure
 from app.domain.names import spell
 from app.domain.terms import Comparability, DecidedBy, Provenance, Role, Unit
 from app.domain.uncertainty import SpreadKind
-from app.exporters.wording import DIRECTIONS, NOT_RECORDED, spread_words
+from app.exporters.wording import DIRECTIONS, NOT_RECORDED
 from app.schemas.analysis.compare import Verdict
 from app.schemas.base import Notice
 from app.schemas.catalog.metrics import Metric
 from app.schemas.imports.reports import Import, ImportReport, UndoReport, ValueReading
 from app.schemas.imports.table_options import ColumnKind
-from app.schemas.results.result import Uncertainty
 from app.web.messages import label, plain
 
 _NAMING = ("possible_duplicates", "derivation_disagrees")
@@ -102,7 +101,8 @@ def axis_title(metric: Metric) -> str:
 
 def around_ids(notice: Notice) -> list[str]:
     """A caveat in pieces, of which every second is the derived id of a result that it names."""
-    message = plain(notice.message)
+    # What a benchmark does not mean is in its curator's own words.
+    message = notice.message if notice.code == "does_not_mean" else plain(notice.message)
     return re.split(r"\b([0-9a-f]{24})(?=[,)])", message) if notice.code in _NAMING else [message]
 
 
@@ -149,16 +149,6 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
-
-
-def short(value: float) -> str:
-    """A reported figure, without the long tail that a program's arithmetic leaves."""
-    return aligned([value])[0]
-
-
-def spread(given: Uncertainty | None) -> str:
-    sizes = {name: float(short(size)) for name, size in given or () if isinstance(size, float)}
-    return spread_words(given and given.model_copy(update=sizes))
 
 
 def rounded(value: float, digits: int = 4) -> str:

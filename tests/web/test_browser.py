@@ -1,23 +1,12 @@
 """The main paths in headless Chromium, against a real server."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.client import INSTRUCTION, REWARD
-from tests.conftest import require
 from tests.servers import Server, likewise
 
 BOARD = f"/sota/{INSTRUCTION}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    require(program, "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +63,10 @@ def test_a_curator_uploads_regroups_and_accepts_a_correction(page, server):
     page.locator("[type=file]").set_input_files({"name": "scores.csv", "mimeType": "text/csv", "buffer": table})
     assert page.evaluate("document.cookie") == ""
     page.get_by_role("button", name="Preview").click()
-    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("button", name="Import", exact=True).dblclick()
+    expect(page.get_by_text("Imported scores.csv: 2 new results.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("2 new results")).to_be_visible()
     page.get_by_role("link", name="bench", exact=True).click()
 
     page.get_by_role("link", name="Roles and directions").click()
@@ -86,7 +78,7 @@ def test_a_curator_uploads_regroups_and_accepts_a_correction(page, server):
     page.get_by_role("link", name="B", exact=True).click()
     page.get_by_label("What is wrong").fill("It was mistyped.")
     page.get_by_text("Give the right values").click()
-    page.get_by_label("accuracy").fill("65.5")
+    page.get_by_label("accuracy", exact=True).fill("65.5")
     page.get_by_role("button", name="Send").click()
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     page.goto("/curate/corrections")
@@ -94,6 +86,24 @@ def test_a_curator_uploads_regroups_and_accepts_a_correction(page, server):
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
     page.goto("/sota/bench")
     expect(page.locator(".value")).to_have_text(["65.5", "61.5"])
+
+
+def test_a_slow_double_click_on_accept_accepts_one_suggestion(page, server):
+    token = likewise(server.database_url, "token", "create", "hasty", "--role", "curator").stdout.strip()
+    with server.client() as api:
+        api.headers["Authorization"] = f"Bearer {token}"
+        for result in api.get("/results", params={"page_size": 2}).json()["items"]:
+            api.post(f"/results/{result['id']}/suggestions", json={"reason": "See the paper."})
+        page.goto("/sign-in?next=/curate/corrections")
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+        button = page.get_by_role("button", name="Accept").first.bounding_box()
+        page.mouse.click(button["x"] + 5, button["y"] + 5)
+        expect(page.get_by_text("The suggestion is accepted.")).to_be_visible()
+        page.mouse.click(button["x"] + 5, button["y"] + 5)
+        page.go_back()
+        page.wait_for_load_state()
+        assert api.get("/suggestions").json()["page"]["total"] == 1
 
 
 def test_pages_fit_a_phone_in_the_dark(page):

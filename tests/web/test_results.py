@@ -211,3 +211,9 @@ def test_a_typed_setting_joins_the_boards_numbers_and_leaves_its_text_alone(api,
     id = api.result("A")
     visit(api, f"/results/{id}").submit("Send", {"reason": "It was.", "new_key": "temperature", "new_value": typed})
     assert ok(api.get("/suggestions"))["items"][0]["changes"] == {"config": {"temperature": stored}}
+
+
+def test_a_setting_that_its_file_showed_to_be_a_note_is_badged_as_one(api):
+    ok(api.upload(b"method,Retriever,accuracy\nA,https://example.org/a,60\n", "a.csv", benchmark="Bench"))
+    (result,) = ok(api.get("/results"))["items"]
+    assert visit(api, f"/results/{result['id']}").all(".terms")[0].texts(".badge") == ["note"]

@@ -1,6 +1,6 @@
 """Uploading a file, a new version of it, and taking it back."""
 
-from tests.client import ok
+from tests.client import SCORE, ok
 from tests.web.reading import sign_in, visit
 
 TABLE = "method,shots,accuracy\nÅ,0,61.5\nB,0,60\n".encode()
@@ -113,3 +113,43 @@ def test_an_ended_sign_in_keeps_the_file_and_the_options(api):
     token = api.headers["Authorization"].removeprefix("Bearer ")
     assert "Imported scores.csv" in refused.submit("Sign in", {"sign_in_token": token}).text
     assert {row["evaluator"] for row in ok(api.get("/results"))["items"]} == {"Alder lab"}
+
+
+def test_a_preview_shows_the_rows_as_read_and_warns_of_fractions_among_percentages(api):
+    api.benchmark(metrics=[SCORE | {"name": "accuracy"}])
+    api.result("Old", values={"accuracy": 70})
+    sign_in(api)
+    preview = previewed(api, b"method,accuracy\nA,0.615\n", benchmark="bench")
+    assert "0.615 accuracy percent, higher is better" in preview.texts("td")[0]
+    assert "If these are fractions, use “Unit” set to fraction" in preview.texts(".warning")[0]
+    converted = preview.submit("Preview", {"option:unit": "fraction"})
+    assert "61.5 accuracy percent" in converted.texts("td")[0]
+    assert "If these are fractions" not in converted.text
+
+
+def test_a_new_version_starts_from_the_earlier_options_shows_what_changes_and_can_be_undone(api):
+    sign_in(api, "contributor")
+    first = previewed(api, unit="percent", set="grader=G").submit("Import")
+    newer = "method,shots,accuracy\nÅ,0,16.5\nC,0,40\n".encode()
+    preview = first.follow("Upload a new version").submit("Preview", files={"file": ("v2.csv", newer)})
+    changes = {row.texts("th")[0].split()[0]: row.texts("td") for row in preview.all("tbody")[0].all("tr")}
+    assert changes == {
+        "Å": ["61.5 accuracy", "16.5 accuracy"],
+        "B": ["60 accuracy", "Retracted"],
+        "C": ["New", "40 accuracy"],
+    }
+    second = preview.submit("Import")
+    assert on_board(api) == {"Å": 16.5, "C": 40}
+    assert "Replaced" in second.follow("An earlier version").texts(".badge")
+    second.submit("Undo…").submit("Undo this import")
+    assert on_board(api) == {"Å": 61.5, "B": 60}
+
+
+def test_a_file_that_looks_like_a_correction_points_to_the_field_and_not_to_a_command(api):
+    sign_in(api)
+    previewed(api).submit("Import")
+    preview = previewed(api, TABLE.replace(b"61.5", b"16.5"))
+    assert any("“New version of”" in warning for warning in preview.texts(".warning"))
+    assert "likewise import" not in preview.text
+    (earlier,) = ok(api.get("/imports"))["items"]
+    assert [option["value"] for option in preview.all("select")[0].all("option")] == ["", earlier["id"]]

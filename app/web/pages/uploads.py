@@ -8,6 +8,7 @@ from fastapi import Response
 
 from app.api.dependencies import Db
 from app.domain.errors import Conflict, Forbidden, Invalid, LikewiseError, NotFound, Stale, TooLarge
+from app.schemas.fields import Id
 from app.schemas.imports.reports import Import, ImportQuery, ImportReport
 from app.schemas.imports.table_options import ColumnKind
 from app.services.imports import importing
@@ -24,8 +25,10 @@ _RECENT_IMPORTS = 50
 
 
 @router.get("/curate/upload", dependencies=FOR_CONTRIBUTORS)
-async def upload_form(page: Render, db: Db, replace: str | None = None) -> Response:
-    return await _form(page, db, {"replace": replace} if replace else {})
+async def upload_form(page: Render, db: Db, replace: Id | None = None) -> Response:
+    return await _form(
+        page, db, import_form.options_of(await db.read(importing.get_import, replace)) if replace else {}
+    )
 
 
 @router.post("/curate/upload")
