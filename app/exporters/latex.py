@@ -52,6 +52,14 @@ def _character(character: str) -> str:
     return f"{{[U+{ord(character):04X}]}}"
 
 
+def as_printed(raw: str) -> str:
+    """The text with code points in place of what cannot be set, which is what must be measured and broken."""
+    composed = unicodedata.normalize("NFC", raw)
+    return "".join(
+        latex[1:-1] if (latex := _character(one)).startswith("{[U+") else one for one in " ".join(composed.split())
+    )
+
+
 def breakable(raw: str) -> str:
     """Text with long names or addresses in it, which may break after their separators."""
     return " ".join(_broken(text(word)) if len(word) > _LONG_WORD else text(word) for word in raw.split())

@@ -26,9 +26,10 @@ def link(label: str, url: str) -> str:
     return f"[{text(label)}](<{address}>)"
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already."""
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *rows))
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: int | None = None) -> str:
+    """The cells are Markdown already. Columns from `numbers_from` on are aligned right."""
+    rule = ["---" if numbers_from is None or index < numbers_from else "--:" for index in range(len(header))]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
 
 
 def page_line(page: Page, previous: str, following: str) -> str:

@@ -9,8 +9,10 @@ from app.domain import vocabulary
 from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.search import Kind, SearchQuery
 from app.schemas.fields import Name
+from app.schemas.suites.suites import SuiteQuery
 from app.services.catalog import benchmark_lists, listings
 from app.services.registry import Read
+from app.services.suites import suites
 from app.web.example import find_example
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
@@ -28,7 +30,8 @@ class OptionalSearch(SearchQuery):
 async def home(page: Render, db: Db) -> Response:
     def gather(read: Read) -> dict[str, Any]:
         recent = benchmark_lists.list_benchmarks(read, BenchmarkQuery(recent=True, page_size=_RECENT))
-        return {"recent": recent, "example": find_example(read, recent.items)}
+        saved = suites.list_suites(read, SuiteQuery(page_size=_RECENT))
+        return {"recent": recent, "suites": saved, "example": find_example(read, recent.items)}
 
     return await page("home.html", **await db.read(gather))
 

@@ -1,0 +1,144 @@
+"""What a reader of a table should know. Each thing is said once, however many columns it holds for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from app.domain import caveats
+from app.domain.caveats import Caveat
+from app.domain.contestants import Contestant
+from app.domain.errors import listing
+from app.domain.figures import aligned
+from app.domain.names import natural, spell
+from app.domain.terms import Comparability
+from app.services.suites.table_baseline import Differences
+from app.services.suites.table_groups import ColumnGroup
+from app.services.suites.table_plans import Plan
+from app.services.suites.table_rows import FilledColumn, Row
+
+_NAMED = 8
+
+
+def about_table(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
+    if not columns and not plan.query.column:
+        yield Caveat("no_shared_board", "These methods share no board. Name columns to see them side by side anyway.")
+    yield from _about_filter(plan, [column.source for column in columns])
+    yield from _about_gaps(plan, rows, columns)
+    yield from _about_passed_over(rows, columns)
+    # One figure is compared with nothing.
+    unverified = [c for c in columns if c.source.group and c.source.group.comparability is Comparability.UNVERIFIED]
+    if doubted := [c for c in unverified if len({cell.figure.source_key for cell in c.cells.values()}) > 1 or _bare(c)]:
+        yield Caveat("unverified", f"Nothing recorded shows that the protocol was the same {_in(doubted, columns)}.")
+    for column in columns:
+        for found in caveats.about_values([c.figure.value for c in column.cells.values()], column.source.metric.unit):
+            yield Caveat(found.code, f"{column.source.name}: {found.message}")
+    for metric in (column.source.metric for column in columns):
+        yield from caveats.about_direction(metric.name, metric.direction, assumed=metric.direction_assumed)
+    for benchmark in (column.source.benchmark for column in columns):
+        if benchmark.does_not_mean:
+            yield Caveat("does_not_mean", benchmark.does_not_mean)
+
+
+def about_differences(
+    baseline: Row, rows: Sequence[Row], columns: Sequence[FilledColumn], differences: Differences
+) -> Iterator[Caveat]:
+    labels = {row.contestant: row.label for row in rows}
+    untested, moved, disputed = [], [], []
+    for (index, contestant), (verdict, _, test) in differences.items():
+        cells, name = columns[index].cells, f"{labels[contestant]} on {columns[index].source.name}"
+        untested += [columns[index]] * (test is None)
+        moved += [name] * ((verdict.a, verdict.b) != (cells[contestant].figure, cells[baseline.contestant].figure))
+        disputed += [name] * verdict.disputed
+    if lacking := [column for column in columns if column.cells and baseline.contestant not in column.cells]:
+        yield Caveat("baseline_missing", f"The baseline has no result {_in(lacking, columns)}.")
+    if untested:
+        count = "No difference" if len(untested) == len(differences) else f"{len(untested):,} of the differences"
+        verb = "could be tested" if len(untested) == len(differences) else "could not be tested"
+        yield Caveat("untested", f"{count} {verb}, for lack of an uncertainty that both results carry.")
+    if moved:
+        message = f"These differences are between the figures of one source that reports both rows: {_some(moved)}."
+        yield Caveat("shared_source", message)
+    if disputed:
+        yield Caveat("sources_disagree", f"Another source would change the outcome of {_some(disputed)}.")
+
+
+def _bare(column: FilledColumn) -> bool:
+    return len(column.cells) > 1 and not any(cell.figure.source for cell in column.cells.values())
+
+
+def _some(items: Iterable[str], between: str = "; ") -> str:
+    listed = list(dict.fromkeys(items))
+    return between.join(listed[:_NAMED]) + f"{between}and {len(listed) - _NAMED:,} more" * (len(listed) > _NAMED)
+
+
+def _in(some: Sequence[FilledColumn], columns: Sequence[FilledColumn]) -> str:
+    return "in any column" if len(some) == len(columns) > 1 else f"in {_some((c.source.name for c in some), ', ')}"
+
+
+def _about_filter(plan: Plan, columns: Sequence[ColumnGroup]) -> Iterator[Caveat]:
+    """A filter that matches nothing on any board is most likely mistyped."""
+    boards = {column.benchmark.slug: column.grouped.board for column in columns}.values()
+    for spelling, _, value in (pair.partition(":") for pair in plan.query.where):
+        recorded, matched = set(), not value.strip()
+        for board in boards:
+            rules = board.benchmark.rules
+            key = rules.key(spelling)
+            held = {member.settings[key]: member for member in board.members if key in member.settings}
+            recorded |= {spell(rules.shown(key, member.entry.config)) for member in held.values()}
+            if matched := matched or rules.value(key, value) in held:
+                break
+        if boards and not matched and recorded:
+            values = listing(sorted(recorded, key=natural))
+            yield Caveat("unknown_setting", f"No result here has '{spelling}' written '{value}'. Its values: {values}.")
+        elif boards and not matched:
+            settings = listing(sorted({label for board in boards for label in board.labels.values()}))
+            yield Caveat("unknown_setting", f"No result here records '{spelling}'. The settings are {settings}.")
+    if empty := [column.name for column in columns if not column.grouped.groups]:
+        reason = "passes the filter" if plan.query.where else "is recorded"
+        yield Caveat("empty_column", f"No result {reason} for {_some(empty, ', ')}.")
+
+
+def _about_gaps(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
+    elsewhere: defaultdict[str, list[FilledColumn]] = defaultdict(list)
+    shown = {row.contestant.method_slug for row in rows}
+    left_out: dict[str, str] = {}
+    for column in columns:
+        others = defaultdict(set)
+        for _, contestants in column.source.others:
+            for contestant, members in contestants.items():
+                others[contestant.method_slug].add(contestant)
+                if contestant.method_slug not in shown and not plan.query.method:
+                    left_out.setdefault(contestant.method_slug, members[0].entry.method)
+        for row in rows if others else ():
+            theirs = others.get(row.contestant.method_slug, ())
+            if row.contestant not in column.cells and any(_may_be(row.contestant, other) for other in theirs):
+                elsewhere[row.label].append(column)
+    if elsewhere:
+        cases = (f"{label} on {_some((c.source.name for c in held), ', ')}" for label, held in elsewhere.items())
+        yield Caveat("in_another_group", f"Recorded only under other settings, and so left blank: {_some(cases)}.")
+    if left_out:
+        names = _some(sorted(left_out.values(), key=natural), ", ")
+        yield Caveat("only_in_other_groups", f"Recorded only under other settings, and so without a row: {names}.")
+
+
+def _may_be(row: Contestant, other: Contestant) -> bool:
+    settings = dict(row.settings)
+    return all(settings.get(key, value) == value for key, value in other.settings)
+
+
+def _about_passed_over(rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
+    labels = {row.contestant: row.label for row in rows}
+    cases = [
+        (not changes_winner, f"{aligned([other.value])[0]} for {labels[who]} on {column.source.name}", other.source)
+        for column in columns
+        for who, cell in column.cells.items()
+        for other, changes_winner in cell.passed_over
+        if other.value != cell.figure.value
+    ]
+    if cases:
+        cases.sort(key=lambda case: case[0])
+        listed = _some(
+            f"{figure}, from {source or 'no recorded source'}" + " (it would change the column's best)" * (not harmless)
+            for harmless, figure, source in cases
+        )
+        outcome = " None would change a column's best." * cases[0][0]
+        yield Caveat("passed_over", f"Other sources' figures were passed over: {listed}.{outcome}")
