@@ -68,9 +68,8 @@ class Source:
 
     def open(self) -> BinaryIO:
         """The bytes from the start, for a reader that takes them a piece at a time."""
-        self._file.seek(0)
-        stream = gzip.GzipFile(fileobj=self._file, mode="rb") if self._gzipped else self._file
-        return io.BufferedReader(_Window(stream), _HEAD)
+        packed = _Window(self._file, self.size)
+        return io.BufferedReader(_Unzipped(packed) if self._gzipped else packed, _HEAD)
 
     def check_upload(self) -> int:
         """Returns the unpacked size. A file past the limit is refused before any of it is parsed or stored."""
@@ -171,24 +170,41 @@ def check_unpacked(size: int) -> None:
 
 
 class _Window(io.RawIOBase):
-    """Reads a stream that it does not own, so that closing it leaves the file open for the next pass."""
+    """Reads a file that it does not own, from a position of its own, so that several passes can be under way."""
 
-    def __init__(self, stream: IO[bytes] | gzip.GzipFile) -> None:
-        self._stream = stream
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        self._file, self._size, self._position = file, size, 0
 
     def readable(self) -> bool:
         return True
 
     def seekable(self) -> bool:
-        return not isinstance(self._stream, gzip.GzipFile)
+        return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._stream.seek(offset, whence)
+        position = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}[whence]
+        if position < 0:
+            raise OSError("a position before the start of the file")
+        self._position = min(position, self._size)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.seek(self._position)
+        data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+
+class _Unzipped(io.RawIOBase):
+    def __init__(self, packed: _Window) -> None:
+        self._stream = gzip.GzipFile(fileobj=packed, mode="rb")
+
+    def readable(self) -> bool:
+        return True
 
     def readinto(self, buffer: Any) -> int:
         try:
-            data = self._stream.read(len(buffer))
+            return self._stream.readinto(buffer)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise Invalid.at(message=f"The gzip file is damaged or cut short: {error}", code="bad_archive") from None
-        buffer[: len(data)] = data
-        return len(data)

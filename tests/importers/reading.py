@@ -1,12 +1,15 @@
-"""Reading a file as an import does, without a database."""
+"""Reading a file as an import does, and grouping its results as a board does."""
 
+import atexit
 import io
+import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from app.domain.entries import Entry
-from app.domain.groups import Member, default_split, form_groups
-from app.domain.settings import Rules
+from app.config import Config
+from app.domain.access import OPERATOR
+from app.domain.groups import form_groups
 from app.importers import formats
 from app.importers.findings import Record
 from app.importers.source import Source
@@ -14,6 +17,11 @@ from app.schemas.base import Notice
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import ColumnReading, Skipped
 from app.schemas.results.result import ResultIn
+from app.services import benchmarks
+from app.services.boards import grouping
+from app.services.imports.importing import Upload, import_file
+from app.services.registry import Registry
+from app.services.results.result_reading import get_result
 
 
 @dataclass
@@ -23,6 +31,9 @@ class Read:
     skipped: list[Skipped]
     warnings: list[Notice]
     columns: list[ColumnReading]
+    name: str
+    content: bytes
+    options: ImportOptions
 
     @property
     def results(self):
@@ -34,34 +45,33 @@ def read(content, name="file", **given):
     if isinstance(content, Path):
         content, name = content.read_bytes(), content.name
     options = ImportOptions(**given)
-    source = Source(name, io.BytesIO(content.encode() if isinstance(content, str) else content), options.encoding)
+    content = content.encode() if isinstance(content, str) else content
+    source = Source(name, io.BytesIO(content), options.encoding)
     format = formats.format_of(source, options.format)
     items = list(formats.read(format, source, options))
     records, skipped, warnings, columns = (
         [item for item in items if isinstance(item, kind)] for kind in (Record, Skipped, Notice, ColumnReading)
     )
-    return Read(format.name, [r for r in records if isinstance(r.body, ResultIn)], skipped, warnings, columns)
+    results = [record for record in records if isinstance(record.body, ResultIn)]
+    return Read(format.name, results, skipped, warnings, columns, name, content, options)
+
+
+@cache
+def _registry():
+    folder = tempfile.TemporaryDirectory()
+    registry = Registry(Config(database_url=f"sqlite:///{folder.name}/likewise.db"))
+    atexit.register(folder.cleanup)
+    atexit.register(registry.close)
+    registry.migrate()
+    return registry
 
 
 def groups_of(*reads):
-    """The default groups that these files' results would form: lists of results, over all their benchmarks."""
-    boards = {}
-    for record in (record for one in reads for record in one.records):
-        boards.setdefault(record.body.benchmark, []).append(record)
-    groups = []
-    for slug, records in boards.items():
-        roles = {key: role for record in records for key, role in record.benchmark.roles.items()}
-        rules = Rules(roles, records[0].benchmark.required_settings)
-        members = [
-            Member(
-                Entry(
-                    str(i), r.method, "", r.values, evaluator=r.evaluator, paper_id=r.paper_id, source_url=r.source_url
-                ),
-                rules.read(r.config),
-            )
-            for i, r in enumerate(record.body for record in records)
-        ]
-        split = default_split(rules, {key for member in members for key in member.settings})
-        for group in form_groups(slug, members, split, split):
-            groups.append([records[int(member.entry.id)].body for member in group.members])
-    return groups
+    """Imports these files into an empty registry, and gives the results of each default group of their boards."""
+    with _registry().writing(OPERATOR, dry_run=True) as write:
+        reports = [import_file(write, Upload(one.name, io.BytesIO(one.content)), one.options) for one in reads]
+        groups = []
+        for slug in dict.fromkeys(slug for report in reports for slug in report.benchmarks):
+            board = grouping.load(write, benchmarks.get(write, slug))
+            groups += form_groups(slug, board.members, board.default, board.default)
+        return [[get_result(write, member.entry.id) for member in group.members] for group in groups]

@@ -63,11 +63,12 @@ class TaskConfig(Shape, extra="allow"):
 
     @property
     def examples_split(self) -> str | None:
-        """The split that the few-shot examples are drawn from, in the harness's order of preference."""
+        """The split that the few-shot examples are drawn from, unless it is the one that is evaluated."""
         if self.fewshot_config.get("samples") and not self.fewshot_split:
             return None
         named = self.fewshot_config.get("split") or self.fewshot_split
-        return named or self.training_split or self.validation_split or self.test_split
+        split = named or self.training_split or self.validation_split
+        return None if split == (self.test_split or self.validation_split) else split
 
     @cached_property
     def scoring(self) -> str | None:

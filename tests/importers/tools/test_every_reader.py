@@ -45,7 +45,7 @@ def test_a_file_is_recognised_and_importing_it_again_changes_nothing(api, name):
     saved = "\ufeff" + written(name).replace("\n", "\r\n")
     first, second = (ok(api.upload(text.encode(), method="a")) for text in (written(name), saved))
     assert (first["format"], first["created"], first["skipped"]) == (name, 1, [])
-    assert (second["id"], second["unchanged"]) == (None, 1)
+    assert (second["created"], second["updated"], second["unchanged"]) == (0, 0, 1)
 
 
 @pytest.mark.parametrize("name", ["pwc", "lm-eval", "inspect", "eee"])
