@@ -15,7 +15,8 @@ from app.schemas.boards.board import BoardQuery, BoardRow
 from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.search import SearchQuery
 from app.services import benchmarks
-from app.services.analysis import compare, contests, placing
+from app.services.analysis import compare, placing
+from app.services.analysis.head_to_head import head_to_head as head_to_head_of
 from app.services.boards import board_reading
 from app.services.catalog import benchmark_lists, listings
 from app.services.registry import Read
@@ -95,7 +96,7 @@ def comparison(read: Read, site: Site, query: CompareQuery) -> Answer:
 
 
 def head_to_head(read: Read, site: Site, slug: str, query: HeadToHeadQuery) -> Answer:
-    found = contests.head_to_head(read, slug := _slug(read, slug), query)
+    found = head_to_head_of(read, slug := _slug(read, slug), query)
     unambiguous = {f"{side}_variants" for side in "ab" if len(getattr(found, f"{side}_variants")) == 1}
     return _cited(found.model_dump(mode="json", exclude=unambiguous), site, f"/sota/{slug}/head-to-head", query)
 

@@ -5,11 +5,10 @@ from typing import Annotated, Any
 
 from typing_extensions import TypeAliasType
 
-from app.domain.terms import Provenance
 from app.schemas.base import Input, Notice, Output, Paged, Paging, example
-from app.schemas.fields import Date, Id, Name, Number, Reason, Text, Url, at_most
+from app.schemas.fields import Id, Name, Number, Reason, at_most
 from app.schemas.results.changes import FieldChange
-from app.schemas.results.result import ConfigIn, Result, Uncertainty
+from app.schemas.results.result import ConfigIn, Result, ResultDetails, Uncertainty
 
 _PER_METRIC = at_most("max_result_metrics", "metrics")
 ValueChanges = TypeAliasType("ValueChanges", Annotated[dict[Name, Number | None], _PER_METRIC])
@@ -24,7 +23,7 @@ class Why(Input):
     """Kept in the history."""
 
 
-class ResultPatch(Why):
+class ResultPatch(ResultDetails, Why):
     """Only the fields that are sent change; null clears one. Maps are merged, and null removes an entry."""
 
     model_config = example({"values": {"Score": 60.7}, "reason": "Table 2 says 60.7; it was mistyped."})
@@ -34,15 +33,6 @@ class ResultPatch(Why):
     uncertainty: UncertaintyChanges = {}
     """Only the parts that are sent change. Null clears a part, or all of a metric's uncertainty."""
     config: ConfigIn = {}
-    paper_id: Id | None = None
-    origin_paper_id: Id | None = None
-    locator: Name | None = None
-    provenance: Provenance | None = None
-    evaluator: Name | None = None
-    reproduces: Id | None = None
-    source_url: Url | None = None
-    date: Date | None = None
-    notes: Text | None = None
 
 
 class CorrectedResult(Result):

@@ -218,10 +218,11 @@ class BatchReceipt(Output):
     warnings: list[Notice] = []
 
 
-class ResultQuery(Paging):
-    benchmark: Slug | None = None
-    method: Name | None = None
-    """A method's name or slug."""
+class ResultFilter(Input):
+    benchmark: Annotated[list[Name], at_most("max_batch_items", "benchmarks")] = []
+    """A benchmark's slug or name. Repeat it for any of several."""
+    method: Annotated[list[Name], at_most("max_batch_items", "methods")] = []
+    """A method's name or slug. Repeat it for any of several."""
     paper: Id | None = None
     origin_paper: Id | None = None
     evaluator: Name | None = None
@@ -229,6 +230,10 @@ class ResultQuery(Paging):
     date_from: Date | None = None
     date_to: Date | None = None
     status: Status = Status.ACTIVE
+
+
+class ResultQuery(ResultFilter, Paging):
+    pass
 
 
 class ResultList(Paged[Result]):

@@ -13,7 +13,7 @@ from app.schemas.catalog.papers import Paper, PaperIn, PaperList, PaperPatch, Pa
 from app.schemas.catalog.search import Kind
 from app.schemas.results.result import ResultList, ResultQuery
 from app.services.registry import Edit, Read, Write
-from app.storage import names, results
+from app.storage import names, result_lists, results
 from app.storage import papers as store
 
 
@@ -25,7 +25,7 @@ def get(read: Read, id: str) -> Paper:
 
 def get_paper(read: Read, id: str, paging: Paging) -> PaperDetail:
     paper = get(read, id)
-    reported, total = results.page(read.connection, ResultQuery(paper=id, **dict(paging)), None, None)
+    reported, total = result_lists.page(read.connection, ResultQuery(paper=id, **dict(paging)))
     introduced = names.by_slug(
         read.connection, Kind.METHOD, results.linked(read.connection, "method_slug", "origin_paper_id", id)
     )

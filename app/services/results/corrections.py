@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from app.domain.access import TokenRole
 from app.domain.errors import Conflict, Fault, Forbidden, Invalid, Stale, summarise
+from app.domain.figures import conversion, scaled
 from app.domain.terms import Status
 from app.schemas.base import Notice, Paging
+from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.search import Kind
 from app.schemas.results.corrections import CorrectedResult, ResultPatch, Why
 from app.schemas.results.result import Result, Uncertainty
 from app.services import benchmarks, names
 from app.services.registry import Read, Write
 from app.services.results import change_log, result_reading
-from app.services.results.drafts import DETAILS, method_fields, name_faults, result_faults
+from app.services.results.checks import link_faults, name_faults, result_faults
+from app.services.results.drafts import DETAILS, method_fields
 from app.services.results.outdated_figures import drop_outdated
-from app.services.results.recording import link_faults
 from app.services.results.revisions import Revision, normalize_metrics, store_all
 from app.storage import results as store
 from app.storage.results import StoredResult
@@ -45,13 +48,18 @@ def apply_patch(read: Read, held: Result, patch: ResultPatch) -> tuple[Result, l
         *name_faults(benchmark, "values", patch.values),
         *name_faults(benchmark, "uncertainty", patch.uncertainty),
     )
-    stated = {benchmark.metric(name).name: value for name, value in patch.values.items()}
+    stated = {
+        benchmark.metric(name).name: value and scaled(value, _factor(benchmark, name))
+        for name, value in patch.values.items()
+    }
     _require_effect(read, held, patch.method, stated)
     values = {name: value for name, value in (held.reported_values | stated).items() if value is not None}
     uncertainty = {name: spread for name, spread in held.uncertainty.items() if name in values}
     for spelling, change in patch.uncertainty.items():
         name = benchmark.metric(spelling).name
-        uncertainty[name] = _patched_uncertainty(uncertainty.get(name), change)
+        uncertainty[name] = _patched_uncertainty(
+            uncertainty.get(name), change and change.scaled(_factor(benchmark, spelling))
+        )
     changed_keys = {benchmark.rules.key(key) for key in patch.config}
     config = {key: value for key, value in held.config.items() if benchmark.rules.key(key) not in changed_keys}
     patched = held.replace(
@@ -61,11 +69,19 @@ def apply_patch(read: Read, held: Result, patch: ResultPatch) -> tuple[Result, l
         uncertainty=uncertainty,
         config=config | {key: value for key, value in patch.config.items() if value is not None},
     )
-    after, warnings = drop_outdated(benchmark, held, patched, stated)
+    was_note = {benchmark.rules.key(key) for key in held.note_settings}
+    notes = [key for key in patched.config if benchmark.rules.key(key) in was_note]
+    after, warnings = drop_outdated(benchmark, held, patched.replace(note_settings=notes), stated)
     originals = store.get_many(read.connection, [after.reproduces] if after.reproduces else [])
     _refuse(*result_faults(benchmark, after), *link_faults(after, originals))
     spellings = {name: spelling for name, spelling in held.reported_metrics.items() if name in after.values}
     return normalize_metrics(benchmark, after).replace(reported_metrics=spellings), warnings
+
+
+def _factor(benchmark: Benchmark, spelling: str) -> Decimal | int:
+    """A figure that is sent under a merged metric's name is in that metric's old unit."""
+    metric = benchmark.metric(spelling)
+    return conversion(metric.unit_sent(None, spelling), metric.unit) or 1
 
 
 def _patched_uncertainty(held: Uncertainty | None, change: Uncertainty | None) -> Uncertainty:

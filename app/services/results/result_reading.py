@@ -1,14 +1,16 @@
 """Reading one result, and lists of them."""
 
-from app.domain.errors import NotFound
+from app.domain.errors import Invalid, NotFound
 from app.schemas.catalog.search import Kind
 from app.schemas.results.result import (
     Result,
+    ResultFilter,
     ResultList,
     ResultQuery,
 )
 from app.services import benchmarks, names
 from app.services.registry import Read
+from app.storage import result_lists
 from app.storage import results as store
 from app.storage.results import StoredResult
 
@@ -24,8 +26,13 @@ def get_result(read: Read, id: str) -> Result:
 
 
 def list_results(read: Read, query: ResultQuery) -> ResultList:
-    benchmark, method = (
-        benchmarks.filter_slug(read, query.benchmark),
-        names.filter_slug(read, Kind.METHOD, query.method),
-    )
-    return ResultList.of(*store.page(read.connection, query, benchmark, method), query)
+    return ResultList.of(*result_lists.page(read.connection, query, *filter_slugs(read, query)), query)
+
+
+def filter_slugs(read: Read, wanted: ResultFilter) -> tuple[list[str], list[str]]:
+    """The slugs of a filter's benchmarks and methods. An unknown benchmark is an error; an unknown method is not."""
+    try:
+        boards = [benchmarks.named(read, name).slug for name in dict.fromkeys(wanted.benchmark)]
+    except NotFound as error:
+        raise Invalid.at("query", "benchmark", message=error.detail, code=error.code) from None
+    return boards, [names.filter_slug(read, Kind.METHOD, name) or "" for name in dict.fromkeys(wanted.method)]

@@ -1,0 +1,47 @@
+"""`likewise export`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from app.cli.flags import from_flags, with_flags
+from app.cli.local import local_registry
+from app.cli.remote import Server, answering, slug_on
+from app.schemas.results.result import ResultFilter
+
+
+@with_flags(ResultFilter)
+def command(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    server: Server = None,
+    **flags: Any,
+) -> None:
+    """Write every value as CSV, one to a row, with its group, uncertainty, source and settings."""
+    wanted = from_flags(ResultFilter, **flags)
+    if server:
+        methods = [slug_on(server, "method", name) for name in wanted.method]
+        parameters = wanted.model_dump(mode="json", exclude_defaults=True) | {"method": methods}
+        with answering(server, "GET", "/results.csv", params=parameters) as response:
+            _write(response.iter_bytes(), output)
+        return
+    from app.schemas.catalog.search import Kind
+    from app.services import names
+    from app.services.boards.results_export import export_results
+
+    with local_registry() as registry, registry.reading() as read:
+        methods = [names.named(read, Kind.METHOD, name).slug for name in wanted.method]
+        _write(map(str.encode, export_results(read, wanted.model_copy(update={"method": methods}))), output)
+
+
+def _write(pieces: Iterator[bytes], output: Path | None) -> None:
+    # A refusal comes with the first piece, and must not empty an earlier export.
+    first = next(pieces, b"")
+    with output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
+        file.writelines(chain([first], pieces))
