@@ -8,13 +8,15 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 from sqlalchemy import exc
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from app.domain.names import digest, fold
 from app.schemas.base import Paging
 from app.storage.database import Connection
 
-# Well under both databases' limits on the parameters of a statement.
 _AT_ONCE = 5000
+# Well under SQLite's limit on the parameters of a statement.
 _INSERTED_AT_ONCE = 500
 
 
@@ -23,9 +25,31 @@ def key_of(name: str) -> str:
     return digest(fold(name))
 
 
+class _List(sa.TypeDecorator[Any]):
+    """A list as one parameter: an array on Postgres, and JSON on SQLite."""
+
+    impl = sa.types.NullType
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> Any:
+        return msgspec.json.encode(value).decode() if dialect.name == "sqlite" else value
+
+
+class _Among(sa.sql.functions.FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _among_sql(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, wanted = (compiler.process(part, **options) for part in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({wanted}))"
+    return f"{column} = ANY({wanted})"
+
+
 def among(column: sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
-    """The condition that `rows_among` fills in."""
-    return column.in_(sa.bindparam("among", expanding=True))
+    """The condition that `rows_among` fills in. It is one parameter, so the statement is prepared only once."""
+    return _Among(column, sa.bindparam("among", type_=_List))
 
 
 def rows_among(connection: Connection, query: sa.Executable, wanted: Collection[Any]) -> Iterator[Any]:
@@ -68,7 +92,7 @@ def insert_values(
     """Many rows go in one statement, which is several times faster than one each."""
     if not rows:
         return
-    target = f"{table.name} ({_quoted(table, columns)})"
+    target = f"{table.name} ({_quoted(table, tuple(columns))})"
     if connection.dialect.name != "sqlite":
         _copy(connection, f"COPY {target} FROM STDIN", rows)
         return
@@ -79,7 +103,8 @@ def insert_values(
         connection.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
 
 
-def _quoted(table: sa.Table, columns: Sequence[str]) -> str:
+@lru_cache(maxsize=256)
+def _quoted(table: sa.Table, columns: tuple[str, ...]) -> str:
     return ", ".join([f'"{table.c[name].name}"' for name in columns])
 
 

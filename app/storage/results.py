@@ -165,6 +165,25 @@ def documents(connection: Connection, benchmark: str, *, history: bool = False) 
     return lines.split("\n") if lines else []
 
 
+_NEWEST = (
+    sa.select(results.c.seq, results.c.document)
+    .where(results.c.benchmark == sa.bindparam("benchmark"), _ACTIVE, results.c.seq < sa.bindparam("before"))
+    .order_by(results.c.seq.desc())
+    .limit(sa.bindparam("most"))
+)
+
+
+def newest_first(connection: Connection, benchmark: str, expected: int) -> Iterator[tuple[int, Entry]]:
+    """A board's results with their `seq`, read as they are needed. The caller expects to need so many."""
+    before, most = 2**62, min(expected, _AT_A_TIME)
+    while rows := connection.execute(_NEWEST, {"benchmark": benchmark, "before": before, "most": most}).all():
+        for before, document in rows:
+            yield before, _decode_entry(document)
+        if len(rows) < most:
+            return
+        most = min(4 * most, _AT_A_TIME)
+
+
 def has_at_most(database: Database, benchmark: str, most: int) -> bool:
     """False where finding out would mean waiting."""
     counted = database.peek(

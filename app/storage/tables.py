@@ -98,7 +98,7 @@ results = sa.Table(
     sa.Column("retracted_by_curator", Key),
     sa.Column("id_derived", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("document", sa.Text, nullable=False),
-    sa.Index(None, "benchmark", "status"),
+    sa.Index(None, "benchmark", "status", "seq"),
     sa.Index(None, "method_slug", "status"),
     _sparse("results", "paper_id"),
     _sparse("results", "origin_paper_id"),

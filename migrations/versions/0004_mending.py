@@ -69,6 +69,9 @@ def _add_claims() -> None:
 
 
 def _mark_results() -> None:
+    # Postgres can then read a board in the order of writing, from either end.
+    op.drop_index("ix_results_benchmark_status", "results")
+    op.create_index("ix_results_benchmark_status_seq", "results", ["benchmark", "status", "seq"])
     op.add_column("results", sa.Column("retracted_by_curator", Key))
     # Only a curator could retract another's result.
     op.execute(

@@ -65,9 +65,6 @@ class ResultDifference(Output):
     """The earlier result, or the new one where there was none."""
 
 
-Difference = ResultDifference
-
-
 class ImportReport(Output):
     id: str | None
     """For undoing it. Null when nothing was stored: a dry run, or a file that changed nothing."""

@@ -56,7 +56,7 @@ def save(
     if refresh and before and _parts_that_affect_results(before) != _parts_that_affect_results(after):
         check = partial(check_stored, after)
         revisions.refresh(write, "benchmark", after.slug, check=check, action=action, reason=reason)
-    return benchmarks.get(write, after.slug)
+    return benchmarks.get(write, after.slug) if before else after.replace(revision=1, updated_at=write.now)
 
 
 def remake(write: Write, unused: Benchmark, new: Benchmark) -> Benchmark:
@@ -68,7 +68,8 @@ def remake(write: Write, unused: Benchmark, new: Benchmark) -> Benchmark:
 def store_and_log(write: Write, before: Benchmark | None, after: Benchmark, action: str, reason: str | None) -> None:
     """`save` without its checks, for a change that no result on the board can notice."""
     store.save(write.connection, after, new=before is None)
-    benchmarks.relist_subjects(write, after)
+    if before:
+        benchmarks.relist_subjects(write, after)
     old = store.document_of(before) if before else None
     write.log(Edit("benchmark", after.slug, action, old, store.document_of(after), after.slug, reason))
 
@@ -159,10 +160,16 @@ def subject_of(write: Write, task: str | None, dataset: str) -> dict[str, Any]:
     return {
         "title": benchmark_title(task, dataset),
         "task": task,
-        "task_slug": task and names.ensure_one(write, Kind.TASK, task).slug,
+        "task_slug": task and _listed_slug(write, Kind.TASK, task),
         "dataset": dataset,
-        "dataset_slug": names.ensure_one(write, Kind.DATASET, dataset).slug,
+        "dataset_slug": _listed_slug(write, Kind.DATASET, dataset),
     }
+
+
+def _listed_slug(write: Write, kind: Kind, name: str) -> str:
+    stored = names.ensure_one(write, kind, name)
+    names.relist(write, kind, [stored.slug] if stored.unused else [])
+    return stored.slug
 
 
 def patch_benchmark(write: Write, slug: str, patch: BenchmarkPatch) -> Benchmark:

@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from app.domain.figures import conversion
 from app.domain.names import fold
-from app.domain.terms import Direction, Outcome, Role
+from app.domain.terms import Direction, Outcome, Role, Unit
+from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark, BenchmarkIn, BenchmarkPatch
 from app.schemas.catalog.metrics import Metric, MetricIn
 from app.schemas.imports.options import ImportOptions
 from app.services import benchmarks
 from app.services.catalog.benchmark_edits import may_edit, patch_benchmark, save
 from app.services.catalog.declarations import Declared, declare, differences
+from app.services.identity.known_directions import with_known_direction
 from app.services.imports.unused import is_by_hand
 from app.services.registry import Write
 from app.storage import changes, claims
@@ -37,17 +40,21 @@ def declare_for_import(
     # 3. The user's options are edits of the benchmark, and take the same right as any other.
     if chosen_roles:
         benchmark = patch_benchmark(write, benchmark.slug, BenchmarkPatch(roles=dict(chosen_roles)))
-    if declared.outcome is Outcome.CREATED:
-        return replace(declared, benchmark=benchmark)
-    if options.unit or options.direction:
+    is_new = declared.outcome is Outcome.CREATED
+    if (options.unit or options.direction) and not is_new:
         benchmark = _with_units_and_directions(write, benchmark, body, options, replaced)
 
-    # 4. A size that the reader found is recorded if none is known.
+    # 4. Record a size that nobody knew, and warn of what the file still says otherwise than the benchmark.
     if not stated and body.examples and benchmark.examples is None and may_edit(write, benchmark):
         benchmark = save(write, benchmark, benchmark.replace(examples=body.examples))
+    warnings = declared.warnings
+    if warnings and not is_new:
+        warnings = differences(benchmark, body if stated else _firm_claims(benchmark, body))
+        warnings += [] if stated else _conversions(benchmark, body)
 
-    # 5. Warn of what the file still says otherwise than the benchmark.
-    warnings = declared.warnings and differences(benchmark, body if stated else _firm_claims(benchmark, body))
+    # 5. A well-known benchmark that would be unranked takes its usual direction.
+    if not stated and (assumed := with_known_direction(benchmark)) and may_edit(write, benchmark):
+        benchmark, warnings = save(write, benchmark, assumed.benchmark), [*warnings, assumed.notice]
     return replace(declared, benchmark=benchmark, warnings=warnings)
 
 
@@ -100,10 +107,25 @@ def _firm_claims(benchmark: Benchmark, body: BenchmarkIn) -> BenchmarkIn:
     metrics = [
         metric.model_copy(
             update={
-                "unit": metric.unit if benchmark.metric(metric.name).unit else None,
+                "unit": metric.unit if _cannot_convert(metric.unit, benchmark.metric(metric.name).unit) else None,
                 "direction": None if metric.direction is Direction.UNKNOWN else metric.direction,
             }
         )
         for metric in body.metrics
     ]
     return body.model_copy(update={"description": None, "primary_metric": None, "roles": {}, "metrics": metrics})
+
+
+def _cannot_convert(sent: Unit | None, held: Unit | None) -> bool:
+    return held is not None and not conversion(sent, held)
+
+
+def _conversions(benchmark: Benchmark, body: BenchmarkIn) -> list[Notice]:
+    return [
+        Notice(
+            code="unit_converted",
+            message=f"'{held.name}' is {held.unit} on '{benchmark.slug}', so its values are converted from {m.unit}.",
+        )
+        for m in body.metrics
+        if conversion(m.unit, (held := benchmark.metric(m.name)).unit)
+    ]

@@ -1,7 +1,7 @@
 """Whether an import's results have anything to be compared with."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from app.domain.errors import listing
@@ -9,16 +9,18 @@ from app.domain.groups import SOURCE, Member, kept_apart_by
 from app.domain.terms import Role
 from app.schemas.base import Notice
 from app.schemas.boards.board import Selection
+from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.imports.reports import GroupPreview
 from app.services import benchmarks
 from app.services.boards import grouping
 from app.services.boards.grouping import GroupedBoard
 from app.services.registry import Write
-from app.storage import changes
+from app.storage import changes, results
 
 _TOO_MANY_ALONE = 1 / 3
 # Enough to find the cause, on a board of any size.
 _LONE_SAMPLED, _GROUPS_SAMPLED = 20, 100
+_BOARDS_AT_A_TIME, _OLD_ONES_AT_FIRST = 200, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +31,54 @@ class _Scatter:
     blame: str
 
 
-def review_groups(write: Write, slugs: Iterable[str], since: int) -> tuple[list[GroupPreview], list[Notice]]:
-    """The groups that the results written after `since` fall into (for a dry run), and warnings if they scatter."""
+def review_groups(
+    write: Write, created: Mapping[str, int], since: int, last_old: int
+) -> tuple[list[GroupPreview], list[Notice]]:
+    """The groups that an import's new results fall into (for a dry run), and warnings if they scatter.
+
+    `created` counts those results by board. `since` and `last_old` are the last `seq` of the log and of the results
+    before the import.
+    """
     previews: list[GroupPreview] = []
     causes: dict[str, list[_Scatter]] = {}
-    for slug in slugs:
-        groups, scatter = _review(write, slug, since)
+    for benchmark in _each_benchmark(write, list(created)):
+        if not write.dry_run and _enough_have_company(write, benchmark, created[benchmark.slug], last_old):
+            continue
+        groups, scatter = _review(write, benchmark, since)
         previews += groups
         if scatter:
             causes.setdefault(scatter.blame, []).append(scatter)
     return previews, [_warning(boards) for boards in causes.values()]
+
+
+def _each_benchmark(write: Write, slugs: Sequence[str]) -> Iterator[Benchmark]:
+    for start in range(0, len(slugs), _BOARDS_AT_A_TIME):
+        known = benchmarks.resolve(write, batch := slugs[start : start + _BOARDS_AT_A_TIME])
+        yield from (known[slug] for slug in batch)
+
+
+def _enough_have_company(write: Write, benchmark: Benchmark, created: int, last_old: int) -> bool:
+    """Reads a board from its newest result, only until enough of the new ones are seen to share a group."""
+    rules, wanted, metric = benchmark.rules, created - int(_TOO_MANY_ALONE * created), None
+    # For each group seen: whether it has one member so far, which is new.
+    lone: dict[Hashable, bool] = {}
+    groups: dict[str, tuple[Hashable, bool]] = {}
+    for seq, entry in results.newest_first(write.connection, benchmark.slug, created + _OLD_ONES_AT_FIRST):
+        metric = metric or benchmark.leading(entry.values).name
+        if metric not in entry.values:
+            continue
+        if (config := f"{entry.config}{entry.note_settings}") not in groups:
+            settings = rules.read(entry.config, entry.note_settings)
+            splitting = frozenset(item for item in settings.items() if rules.role(item[0])[0].splits)
+            groups[config] = splitting, not rules.required.keys() <= settings.keys()
+        splitting, by_source = groups[config]
+        group, is_new = (splitting, entry.source_key if by_source else None), seq > last_old
+        if group in lone:
+            wanted -= is_new + lone[group]
+        lone[group] = is_new and group not in lone
+        if wanted <= 0:
+            return True
+    return False
 
 
 def _warning(boards: Sequence[_Scatter]) -> Notice:
@@ -48,11 +88,12 @@ def _warning(boards: Sequence[_Scatter]) -> Notice:
     return Notice(code="results_stand_alone", message=f"{counts} stand alone in their groups. {boards[0].blame}")
 
 
-def _review(write: Write, slug: str, since: int) -> tuple[list[GroupPreview], _Scatter | None]:
+def _review(write: Write, benchmark: Benchmark, since: int) -> tuple[list[GroupPreview], _Scatter | None]:
+    slug = benchmark.slug
     imported = changes.results_created(write.connection, slug, since)
     if not imported:
         return [], None
-    board = grouping.load(write, benchmarks.get(write, slug))
+    board = grouping.load(write, benchmark)
     reported = {name for entry, _ in board.members if entry.id in imported for name in entry.values}
     if not reported:
         return [], None

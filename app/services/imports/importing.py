@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import IO
 
@@ -16,6 +17,7 @@ from app.schemas.imports.reports import Import, ImportList, ImportQuery, ImportR
 from app.schemas.limits import in_force
 from app.schemas.results.result import Result
 from app.services import benchmarks
+from app.services.identity.arrivals import match_notices
 from app.services.imports.correction_warning import looks_like_correction
 from app.services.imports.earlier_imports import (
     EarlierImports,
@@ -27,7 +29,8 @@ from app.services.imports.earlier_imports import (
 )
 from app.services.imports.group_review import review_groups
 from app.services.imports.import_records import add_import
-from app.services.imports.intake import BATCH, Intake
+from app.services.imports.intake import Intake
+from app.services.imports.read_ahead import read_ahead
 from app.services.imports.replacing import MOST_DIFFERENCES, Replacement, take_over
 from app.services.registry import Read, Write
 from app.storage import changes, claims
@@ -60,10 +63,10 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     start = changes.last_seq(write.connection)
     write.import_id, write.import_seq = secrets.token_hex(8), store.last_seq(write.connection) + 1
     intake = Intake(write, name, options, earlier, complete=format.complete)
-    for reading in formats.read(format, source, options):
-        intake.take(reading)
-        if len(intake.pending) >= BATCH:
-            intake.flush()
+    with closing(read_ahead(formats.read(format, source, options), source.size)) as batches:
+        for batch in batches:
+            for reading in batch:
+                intake.take(reading)
             upload.progress(source.position)
     intake.flush()
     intake.finish(intake.rereading.release(source, options, intake.skipped))
@@ -80,8 +83,9 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     resembles = (
         None if replaced else looks_like_correction(write, file, options, earlier, intake.created, intake.twinned)
     )
-    groups, scattered = review_groups(write, intake.benchmarks, start)
+    groups, scattered = review_groups(write, intake.created_on, start, intake.last_old)
     intake.warnings.add(*_about_reading(earlier, replaced, done), *done.warnings, *(resembles or ())[1:], *scattered)
+    intake.warnings.add(*(match_notices(write, start, intake.created_on) if intake.created_on else ()))
     is_stored = not write.dry_run and (has_claims or changes.last_seq(write.connection) > start)
     report = ImportReport(
         id=write.import_id if is_stored else None,

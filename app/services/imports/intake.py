@@ -15,7 +15,7 @@ from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import ColumnReading, ResultDifference, Skipped
-from app.schemas.results.result import Result, ResultIn
+from app.schemas.results.result import OnConflict, Result, ResultIn
 from app.schemas.runs.studies import StudyIn
 from app.services.catalog import papers
 from app.services.catalog.declarations import Declared
@@ -33,10 +33,12 @@ from app.services.results import result_reading
 from app.services.results.drafts import Submission
 from app.services.results.recording import Recorded, claim, record
 from app.services.runs import studies
+from app.services.runs.imported_runs import attach_scores
 from app.services.runs.run_completion import import_run
 from app.storage import results
 
 BATCH = 1000
+_SCORES_IN_A_BATCH = 2_000_000
 _ROWS_SHOWN = 20
 
 
@@ -46,10 +48,12 @@ class Intake:
     ) -> None:
         """A `complete` file spells out its benchmarks and papers. Otherwise a reader made them from its rows."""
         self._write, self._options, self._earlier, self._complete = write, options, earlier, complete
-        self.pending: list[Pending] = []
+        self._pending: list[Pending] = []
+        self._pending_scores = 0
         self.rereading = Rereading(write, earlier, fixed_format=complete)
-        self._last_old = results.last_seq(write.connection)
-        self._relocation = Relocation(write, file, earlier, self._last_old)
+        # The `seq` of the last result from before the import.
+        self.last_old = results.last_seq(write.connection)
+        self._relocation = Relocation(write, file, earlier, self.last_old)
         self._roles = ReaderRoles()
         self._scales = ScaleCheck(declares_unit=bool(options.unit))
         self._overwritable = only_sent_by(write, earlier.replaced) if earlier.replaced else set()
@@ -62,6 +66,7 @@ class Intake:
 
         self.counts: Counter[Outcome] = Counter()
         self.benchmarks: dict[str, None] = {}
+        self.created_on: Counter[str] = Counter()
         self.skipped: list[Skipped] = []
         self.columns: list[ColumnReading] = []
         self.warnings = Warnings()
@@ -105,7 +110,11 @@ class Intake:
             claim(self._write, [(result_reading.stored(self._write, recorded.result.id), recorded.result.id)])
             self._count(reading, recorded)
         elif admitted := self.rereading.admit(Pending(submission, reading)):
-            self.pending.append(admitted)
+            self._pending.append(admitted)
+            if reading.example_scores:
+                self._pending_scores += sum(len(scores.scores) for scores in reading.example_scores.values())
+            if len(self._pending) >= BATCH or self._pending_scores >= _SCORES_IN_A_BATCH:
+                self.flush()
 
     def _cite(self, where: str, paper: PaperIn, *, may_retry: bool) -> None:
         with _located(where):
@@ -136,7 +145,7 @@ class Intake:
         return self._last_declared[1]
 
     def flush(self) -> None:
-        batch, self.pending = self.pending, []
+        batch, self._pending, self._pending_scores = self._pending, [], 0
         if not batch:
             return
         recorded = record(
@@ -149,6 +158,10 @@ class Intake:
         for row, one in zip(batch, recorded, strict=True):
             if one.outcome is Outcome.CREATED:
                 self._scales.see(row.submission.body, one.result)
+            if (scores := row.reading.example_scores) and not row.submission.same_as:
+                overwrite = bool(self._earlier.replaced) or self._options.on_conflict is OnConflict.UPDATE
+                sent = row.submission
+                attach_scores(self._write, one, sent.body, scores, examples=sent.examples, overwrite=overwrite)
             self._count(row.reading, one)
         self._relocation.update(
             [(row.submission, one.result) for row, one in zip(batch, recorded, strict=True) if not one.revision]
@@ -157,10 +170,10 @@ class Intake:
     def finish(self, waiting: list[Pending]) -> None:
         """Stores the rows that waited for the end of the file, and then what had to follow the results."""
         for start in range(0, len(waiting), BATCH):
-            self.pending = waiting[start : start + BATCH]
+            self._pending = waiting[start : start + BATCH]
             self.flush()
         self.warnings.add(*self.rereading.warnings, *self._roles.apply(self._write))
-        self.warnings.add(*self._scales.notices(self._write, self._last_old))
+        self.warnings.add(*self._scales.notices(self._write, self.last_old))
         for where, paper in self._papers_to_retry:
             self._cite(where, paper, may_retry=False)
 
@@ -170,8 +183,10 @@ class Intake:
         self.benchmarks[result.benchmark] = None
         if len(self.first_rows) < _ROWS_SHOWN:
             self.first_rows.append((reading.where, result))
-        if recorded.outcome is Outcome.CREATED and len(self.created) < SAMPLED:
-            self.created.append(result)
+        if recorded.outcome is Outcome.CREATED:
+            self.created_on[result.benchmark] += 1
+            if len(self.created) < SAMPLED:
+                self.created.append(result)
         if recorded.twin and len(self.twinned) < SAMPLED:
             self.twinned.append(result)
         if recorded.outcome is Outcome.UPDATED and len(self.updates) < MOST_DIFFERENCES:

@@ -12,10 +12,8 @@ from app.domain.terms import Provenance
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.result import Config, Result, ResultFields, ResultIn
-from app.services.results.checks import field_faults as field_faults
 from app.services.results.checks import name_faults as name_faults
 from app.services.results.checks import result_faults as result_faults
-from app.services.results.checks import size_faults as size_faults
 from app.storage.names import StoredName
 
 SUBSET = "subset"
