@@ -18,6 +18,7 @@ _LABELS = {
     "b": "Second",
     "a_variant": "Settings of the first",
     "b_variant": "Settings of the second",
+    "baseline_where": "Settings of the baseline",
     "q": "Search",
     "where": "Only",
     "date_from": "From",
@@ -68,6 +69,7 @@ _API_WORDING = re.compile(
     rf"(?: (?P<argument>{_QUOTED}|[^\s,;`]*[^\s.,;`]))?`?"
     r"|(?P<location>(?<![\w.])(?:body|query|values|config|uncertainty)\.[^:]{1,200})(?=: )"
     r"|`(?P<field>[a-z_]+)`"
+    r"|\b(?P<parameter>group_by|by_source|[ab]_variant|date_from|date_to|page_size|method_slug|baseline_where)\b"
 )
 _CLEARER = [
     (re.compile(pattern), replacement)
@@ -75,8 +77,12 @@ _CLEARER = [
         (r"^Input should be a valid (number|integer), .*", r"must be a \1"),
         (r"^Input should be a valid boolean.*", "must be true or false"),
         (r"\ba integer\b", "a whole number"),
-        (r"^String should match pattern .*", "is not written as it must be"),
+        (r"^String should match pattern .*", "is not a valid name or id"),
         (r"^(?:Input|String|List|Value|Dictionary) should\b", "must"),
+        (r"^must be greater than or equal to\b", "must be at least"),
+        (r"^must be less than or equal to\b", "must be at most"),
+        (r"^must be \[Metric=\](one of .*)", r"must be \1, with Metric= before it if it is for one metric"),
+        (r"\bview=flat\b", "the flat view"),
         (r" after validation\b", ""),
         (r"^unknown field$", "is not something that this page takes"),
         (r"\b(has|have) the slug\b", r"\1 the name"),
@@ -93,9 +99,7 @@ _FLAG_WORDS = {"higher", "lower", "FRACTION", "PERCENT", "markdown", "last", "up
 def label(name: str) -> str:
     """The label of a form field (`option:set`, `value:Score`) or of a field in a history (`values.Score`)."""
     head, *rest = re.split(r"[.:]", name, maxsplit=1)
-    if head == "uncertainty" and rest and (parts := rest[0].rpartition(":"))[1]:
-        rest = [parts[0], parts[2]]
-    return _label_at([head, *rest])
+    return f"Remove {label(rest[0])}" if head == "remove" and rest else _label_at([head, *rest])
 
 
 def _label_at(loc: Sequence[str | int]) -> str:
@@ -134,8 +138,8 @@ def _reworded(found: re.Match[str]) -> str:
         return ""
     if found["location"]:
         return label(found["location"].removeprefix("body.").removeprefix("query."))
-    if found["field"]:
-        return f"“{label(found['field'])}”"
+    if name := found["field"] or found["parameter"]:
+        return f"“{label(name)}”"
     if found["flag"] and (option := found["flag"].replace("-", "_")) in ImportOptions.model_fields:
         return _option_wording(found["verb"] or "", option, found["argument"] or "")
     return found[0]
@@ -193,6 +197,9 @@ def lines(error: LikewiseError | Problem) -> list[str]:
 
 def _sentence(fault: Fault) -> str:
     name, message = _label_at(fault.loc), plain(fault.message).rstrip(".")
+    if re.fullmatch(r"must be ('[a-z_]+'(, | or )?)+", message):
+        message = message.replace("_", " ").replace("'", "")
+    message = re.sub(r"(?<=^must be at most )\d+$", lambda most: f"{int(most[0]):,}", message)
     if not name:
         return f"{message[:1].upper()}{message[1:]}."
     reads_on = re.match(r"(?:is|must|has|holds|cannot|needs|takes) ", message)

@@ -176,4 +176,4 @@ def changed_value(value: object, field: str) -> str:
         return ", ".join(parts) or NOT_RECORDED
     if field == "provenance" and isinstance(value, str):
         return PROVENANCE[Provenance(value)]
-    return thousands(plainly(value)) if field.startswith("values.") else plainly(value)
+    return thousands(plainly(value)) if field == "value" or field.startswith("values.") else plainly(value)

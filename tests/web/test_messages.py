@@ -37,6 +37,9 @@ def test_a_message_names_fields_and_leaves_the_users_text_alone(said, shown):
         (("uncertainty", "Score", "stderr"), "Input should be above 0", "“Standard error of Score” must be above 0."),
         (("set", 0), "must be written Key=Value", "“Settings” must be written Key=Value."),
         (("line 3", "source_url"), "not an address", "line 3, Address of the source: not an address."),
+        (("query", "page_size"), "Input should be less than or equal to 1000", "“Page size” must be at most 1,000."),
+        (("kind",), "Input should be 'third_party' or 'other'", "“Kind” must be third party or other."),
+        (("query",), "view=flat cannot go with group_by", "The flat view cannot go with “Group by”."),
         ((), "min is above max", "Min is above max."),
     ],
 )

@@ -7,6 +7,7 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db
 from app.schemas.base import Input, Paging
+from app.schemas.results.changes import Change
 from app.schemas.results.result import Result
 from app.schemas.runs.disputes import DisputeQuery
 from app.schemas.runs.grades import ExampleQuery
@@ -54,7 +55,7 @@ async def run(page: Render, db: Db, id: str, query: Annotated[Following, Query()
         result = context["result"]
         history = change_log.history(read, result.id, Paging(page_size=1000)).items if result else []
         return context | {
-            "corrections": [change for change in history if change.action == "corrected"],
+            "corrections": [change for change in history if _corrects(change)],
             "disputed": disputes.list_disputes(read, DisputeQuery(run_id=report.id, page_size=1)).page.total,
         }
 
@@ -72,6 +73,12 @@ async def grades(page: Render, db: Db, id: str, query: Annotated[ExampleQuery, Q
         return _with_result(read, run_reports.stored(read, id).run) | {"found": found}
 
     return await page("grades.html", query=query, **await db.read(gather))
+
+
+def _corrects(change: Change) -> bool:
+    """A newer file can change a result too. A link to another result, or a merged name, is no correction."""
+    rewrites = any(one.field.startswith(("values.", "config.")) for one in change.fields)
+    return change.action == "corrected" or (change.action in ("updated", "reverted") and rewrites)
 
 
 def _result_of(read: Read, run: Run) -> Result | None:

@@ -35,7 +35,7 @@ async def suggest(page: Render, db: Db, form: AnyonesForm, id: str) -> Response:
         return validated(SuggestionIn, fields | {"contact": form.fields.get("contact")})
 
     try:
-        suggestion = await db.read_costly(body)
+        suggestion = await db.read(body)
         if form.write.actor is ANONYMOUS:
             db.anonymous_writes.count(page.request)
         receipt = await form.write(suggestions.suggest, id, suggestion)
