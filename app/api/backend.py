@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 import anyio
@@ -10,9 +11,11 @@ from anyio.to_thread import run_sync
 from starlette.types import Scope
 
 from app.api.revisions import RevisionLookup
+from app.api.shared_lookup import SharedLookup
 from app.api.throttle import Throttle
 from app.domain.access import Actor
 from app.domain.errors import Unavailable
+from app.services.boards.small_boards import load_small
 from app.services.registry import READERS, Read, Registry, Write
 
 Args = ParamSpec("Args")
@@ -29,6 +32,7 @@ class Backend:
         self._readers = anyio.CapacityLimiter(READERS)
         self._costly = anyio.Semaphore(self.config.costly_reads)
         self.revisions = RevisionLookup(registry)
+        self.small_boards = SharedLookup(partial(load_small, registry))
         # Writers wait for their turn here, on the event loop, so that a queue of them takes no reader's thread.
         self._turn = anyio.Semaphore(1)
         self._writer = anyio.CapacityLimiter(1)
@@ -41,6 +45,10 @@ class Backend:
                 return service(read, *args, **kwargs)
 
         return await run_sync(run, limiter=self._readers)
+
+    async def compute(self, work: Callable[[], Answer]) -> Answer:
+        """Work that needs no database, in a reader's thread."""
+        return await run_sync(work, limiter=self._readers)
 
     async def read_costly(
         self, service: Callable[Concatenate[Read, Args], Answer], *args: Args.args, **kwargs: Args.kwargs
@@ -61,13 +69,6 @@ class Backend:
             yield
         finally:
             self._costly.release()
-
-    async def read_board(self, slug: str, service: Callable[[Read], Answer]) -> Answer:
-        """Passing the interpreter to a thread and back costs as much as a small board, so that is read right here."""
-        if not self.registry.is_quick_to_read(slug):
-            return await self.read(service)
-        with self.registry.reading() as read:
-            return service(read)
 
     async def write(self, run: Callable[[], Answer]) -> Answer:
         try:

@@ -103,6 +103,8 @@ def _carried(export: Export, declaration: dict[str, Any], row: BoardRow) -> str:
         "uncertainty": {name: spread.model_dump() for name, spread in row.uncertainty.items()},
         "units": {m.name: m.unit for m in export.benchmark.metrics if m.unit and m.name in values},
     }
+    if row.note_settings:
+        result["note_settings"] = row.note_settings
     papers = [
         export.papers[id].model_dump(include=set(PaperIn.model_fields), exclude_defaults=True)
         for id in dict.fromkeys((row.paper_id, row.origin_paper_id))

@@ -114,6 +114,8 @@ def _section(export: Export, row: BoardRow) -> Iterator[str]:
     yield f"Recorded evaluation configuration: {_json(row.config)}."
     further = row.model_dump(mode="json", include=_FURTHER, exclude_none=True)
     further["values"] = row.reported_values
+    if row.note_settings:
+        further["note_settings"] = row.note_settings
     if row.uncertainty:
         further["uncertainty"] = {name: spread.model_dump() for name, spread in row.uncertainty.items()}
     yield f"Result record: {_json(further)}"

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from app.domain.entries import Entry
 from app.domain.terms import Status
+from app.schemas.catalog.benchmarks import Benchmark
 from app.storage.database import Connection
 from app.storage.queries import among, rows_among
 from app.storage.tables import benchmarks, changes, results
@@ -27,6 +28,27 @@ _ON_BOARDS = (
 )
 _BY_ID = sa.select(results.c.id, results.c.seq, results.c.benchmark, results.c.status, results.c.document).where(
     among(results.c.id)
+)
+
+# A small board has at most so many results. Its benchmark and each of its results have at most so many characters.
+MOST_ON_SMALL_BOARD, _LONGEST = 1000, 4000
+_OWN = (results.c.benchmark == benchmarks.c.slug, _ACTIVE)
+_FIRST = sa.select(sa.literal_column("1")).where(*_OWN).limit(MOST_ON_SMALL_BOARD + 1).correlate(benchmarks).subquery()
+# A result that is too long gives an empty line.
+_LINE = sa.case(
+    (sa.func.length(results.c.document) <= _LONGEST, sa.cast(results.c.seq, sa.Text) + " " + results.c.document),
+    else_="",
+)
+_SMALL = sa.select(
+    benchmarks.c.document,
+    benchmarks.c.revision,
+    benchmarks.c.updated_at,
+    sa.select(sa.func.aggregate_strings(_LINE, "\n")).where(*_OWN).scalar_subquery().label("lines"),
+).where(
+    among(benchmarks.c.slug),
+    benchmarks.c.merged_into.is_(None),
+    sa.func.length(benchmarks.c.document) <= _LONGEST,
+    sa.select(sa.func.count()).select_from(_FIRST).scalar_subquery() <= MOST_ON_SMALL_BOARD,
 )
 
 _MARK = sa.select(changes.c.seq, changes.c.at, changes.c.subject)
@@ -109,6 +131,19 @@ def of_benchmarks(connection: Connection, slugs: Collection[str]) -> dict[str, S
     """The active results of each of these benchmarks."""
     found = {slug: _from_lines(seqs, documents) for seqs, documents, slug in rows_among(connection, _ON_BOARDS, slugs)}
     return {slug: found.get(slug) or Stored([], {}) for slug in slugs}
+
+
+def small_boards(connection: Connection, slugs: Collection[str]) -> list[tuple[Benchmark, Stored]]:
+    """Those of these boards that are small, but not empty. One statement sees one snapshot, without a transaction."""
+    found = []
+    for row in rows_among(connection, _SMALL, slugs):
+        lines = (row.lines or "").split("\n")
+        if all(lines):
+            seqs, _, documents = zip(*[line.partition(" ") for line in lines], strict=True)
+            benchmark = Benchmark.model_validate_json(row.document)
+            stamped = benchmark.replace(revision=row.revision, updated_at=row.updated_at)
+            found.append((stamped, decode(documents, list(map(int, seqs)))))
+    return found
 
 
 def active_among(connection: Connection, benchmark: str, ids: Collection[str]) -> Stored:

@@ -53,7 +53,8 @@ def test_an_export_comes_back_whole_in_another_registry_and_changes_nothing_in_i
     other = api_with()
     for slug in ("bench", INSTRUCTION, REWARD, MEDICAL):
         exported = demo.get(f"/sota/{slug}.jsonl").text
-        assert ok(demo.upload(exported))["id"] is None
+        again = ok(demo.upload(exported))
+        assert again["created"] == again["updated"] == 0
         assert ok(other.upload(exported))["format"] == "eee"
         assert other.board(slug)["groups"] == [
             group | {"results": [row | {"submitted_by": "curator"} for row in group["results"]]}

@@ -13,7 +13,7 @@ from app.schemas.boards.board import Quote
 from app.schemas.boards.disagreements import Disagreement, DisagreementList, DisagreementQuery
 from app.schemas.catalog.search import Kind
 from app.services import benchmarks, names
-from app.services.boards.board_reading import quote_of
+from app.services.boards.board_encoding import quote_of
 from app.services.boards.board_results import BoardResults, from_stored
 from app.services.registry import BoardRevision, Read
 from app.storage import boards as store

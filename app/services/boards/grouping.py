@@ -23,7 +23,7 @@ from app.services.boards.loading import load
 from app.services.registry import Read
 from app.storage import boards as store
 
-__all__ = ["BoardResults", "GroupedBoard", "from_documents", "group_results", "load", "split_of"]
+__all__ = ["BoardResults", "GroupedBoard", "filter_and_group", "from_documents", "group_results", "load"]
 
 # Where each result has settings of its own, every group would list all those of the others.
 _MOST_NOT_RECORDED = 200
@@ -72,8 +72,15 @@ def from_documents(benchmark: Benchmark, stored: Iterable[str]) -> BoardResults:
 
 def group_results(read: Read, board: BoardResults, selection: Selection, also: Metric | None = None) -> GroupedBoard:
     """`also` is a second metric that results must have."""
-    metric, split = board.benchmark.metric(selection.metric), split_of(board, selection)
-    passing = _passing(read, board, selection)
+    return filter_and_group(board, selection, names.filter_slug(read, Kind.METHOD, selection.method), also)
+
+
+def filter_and_group(
+    board: BoardResults, selection: Selection, method_slug: str | None = None, also: Metric | None = None
+) -> GroupedBoard:
+    """The same without the database, given the slug of the method that the selection names."""
+    metric, split = board.benchmark.metric(selection.metric), _split(board, selection)
+    passing = _passing(board, selection, method_slug)
     if also or len(passing) < len(board.members):
         needed = {metric.name, (also or metric).name}
         scored = [member for member in passing if member.entry.values.keys() >= needed]
@@ -87,7 +94,7 @@ def group_results(read: Read, board: BoardResults, selection: Selection, also: M
     return GroupedBoard(board, metric, split, members, groups, without_metric)
 
 
-def split_of(board: BoardResults, selection: Selection) -> Split:
+def _split(board: BoardResults, selection: Selection) -> Split:
     key, default = board.benchmark.rules.key, board.default
     if selection.view is View.FLAT:
         return Split(())
@@ -98,7 +105,7 @@ def split_of(board: BoardResults, selection: Selection) -> Split:
     return split.without(map(key, selection.ignore)) if selection.ignore else split
 
 
-def _passing(read: Read, board: BoardResults, selection: Selection) -> Sequence[Member]:
+def _passing(board: BoardResults, selection: Selection, method_slug: str | None) -> Sequence[Member]:
     rules, members = board.benchmark.rules, board.members
     wanted: defaultdict[str, set[str]] = defaultdict(set)
     for pair in selection.where:
@@ -107,9 +114,8 @@ def _passing(read: Read, board: BoardResults, selection: Selection) -> Sequence[
     for key, values in wanted.items():
         note = as_note(key)
         members = [m for m in members if (m.settings.get(key) or m.settings.get(note, "")) in values]
-    if selection.method:
-        slug = names.filter_slug(read, Kind.METHOD, selection.method)
-        members = [m for m in members if m.entry.method_slug == slug]
+    if method_slug is not None:
+        members = [m for m in members if m.entry.method_slug == method_slug]
     if selection.method_contains:
         matching = _names_containing(selection.method_contains, {m.entry.method for m in members})
         members = [m for m in members if m.entry.method in matching]

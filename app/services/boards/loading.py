@@ -23,7 +23,7 @@ from app.storage import boards as store
 from app.storage.boards import LogMark
 
 # A board of more results than this is kept.
-_LARGE = 1000
+_LARGE = store.MOST_ON_SMALL_BOARD
 # What a result weighs once it is decoded and ranked, besides as much again as its JSON; and what a setting does.
 _RESULT_BYTES, _SETTING_BYTES = 400, 200
 # Catching up shifts a list for each changed result, so past this many it is quicker to load the board again.

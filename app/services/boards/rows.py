@@ -1,4 +1,4 @@
-"""The rows of one group in the order shown, with their ranks."""
+"""The rows of each group in the order shown, with their ranks, and the pages that are cut from them."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from app.domain.groups import Group
 from app.domain.ranks import rank
 from app.domain.repeats import equal_figures
 from app.domain.uncertainty import SpreadKind, rank_ranges, shared_intervals
+from app.schemas.base import Page, Paging
+from app.schemas.boards.board import BoardQuery
 from app.services.boards.grouping import GroupedBoard
 
 # The best and the worst rank that a result could have, by its id.
@@ -20,6 +22,39 @@ class GroupRows(NamedTuple):
     quotes: Mapping[str, Sequence[Entry]]
     uncertainty_kind: SpreadKind | None
     ranges: RankRanges
+
+
+class Part(NamedTuple):
+    """A group, and those of its rows that are on one page."""
+
+    group: Group
+    rows: GroupRows
+    shown: Sequence[tuple[int | None, Entry]]
+
+
+class BoardPage(NamedTuple):
+    parts: Sequence[Part]
+    page: Page
+
+
+def cut_page(grouped: GroupedBoard, query: BoardQuery, paging: Paging | None) -> BoardPage:
+    """Only the groups on the page are ranked. Without `paging`, the page holds every row."""
+    counts = [count_rows(grouped, group, distinct=query.distinct) for group in grouped.groups]
+    counts = [min(count, query.top) for count in counts] if query.top else counts
+    paging = paging or Paging.model_construct(page=1, page_size=sum(counts) or 1)
+    parts, to_skip, room = [], paging.offset, paging.page_size
+    for group, count in zip(grouped.groups, counts, strict=True):
+        if room and to_skip < count:
+            rows = rows_of(grouped, group, distinct=query.distinct)
+            parts.append(Part(group, rows, rows.ranked[to_skip : min(count, to_skip + room)]))
+            room -= len(parts[-1].shown)
+        to_skip = max(to_skip - count, 0)
+    return BoardPage(parts, paging.of(paging.page_size - room, sum(counts)))
+
+
+def has_quotes(grouped: GroupedBoard) -> bool:
+    """Whether `distinct` lists fewer rows."""
+    return any(_quotes(grouped, group) for group in grouped.groups)
 
 
 def count_rows(grouped: GroupedBoard, group: Group, *, distinct: bool) -> int:

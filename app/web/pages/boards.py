@@ -18,6 +18,7 @@ from app.services import names
 from app.services.analysis import frontier
 from app.services.boards import board_reading, exports, page_choices
 from app.services.boards.grouping import GroupedBoard
+from app.services.boards.rows import has_quotes
 from app.services.registry import Read
 from app.web.cards import build_cards
 from app.web.charts.dots import dots_file
@@ -89,7 +90,7 @@ def _context(read: Read, grouped: GroupedBoard, query: PageQuery) -> dict[str, A
         "benchmark": benchmark,
         "board": board,
         "board_cards": build_cards(board, benchmark.rules),
-        "has_quotes": query.distinct and board_reading.has_quotes(grouped),
+        "has_quotes": query.distinct and has_quotes(grouped),
         "choices": choices,
         "methods": choices.methods if choices.lists_every_method else sorted({row.method for row in rows}),
         "ticked_elsewhere": [e for e, _ in grouped.board.members if e.id in elsewhere] if elsewhere else [],

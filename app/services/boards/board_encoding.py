@@ -1,0 +1,91 @@
+"""A page of a board as the JSON of a `Board`.
+
+A result is stored as JSON, whose fields pass into the answer unparsed, so no model is built for a row. Views that want
+a typed `Board` parse that same answer.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgspec
+
+from app.domain.entries import Entry
+from app.domain.groups import Group
+from app.domain.names import natural
+from app.domain.settings import as_note, unmarked
+from app.schemas.boards.board import BoardHeading, BoardMetric, BoardQuery, BoardRow, BoardSetting
+from app.services.boards import notices
+from app.services.boards.grouping import BoardResults, GroupedBoard
+from app.services.boards.rows import BoardPage, Part, count_rows, ranks_by_value
+
+# A `BoardRow` whose fields hold JSON text. A field that a stored result leaves out has its default.
+_RawRow = msgspec.defstruct(
+    "_RawRow",
+    [
+        (name, msgspec.Raw, msgspec.Raw(msgspec.json.encode(None if field.is_required() else field.default)))
+        for name, field in BoardRow.model_fields.items()
+    ],
+    gc=False,
+)
+_decode_row: Callable[[str], Any] = msgspec.json.Decoder(_RawRow).decode
+
+
+def encode_page(grouped: GroupedBoard, query: BoardQuery, page: BoardPage, documents: Mapping[str, str]) -> bytes:
+    """`documents` holds the stored JSON of the page's results, by id."""
+    unfiltered = {group.id: group for group in grouped.board.groups(grouped.metric.name, grouped.split)}
+    groups = [_group(grouped, query, part, unfiltered[part.group.id], documents) for part in page.parts]
+    return msgspec.json.encode(_heading(grouped, query).model_dump() | {"groups": groups, "page": vars(page.page)})
+
+
+def _heading(grouped: GroupedBoard, query: BoardQuery) -> BoardHeading:
+    board = grouped.board
+    counts = board.metric_counts()
+    return BoardHeading(
+        **notices.about(grouped, query),
+        metrics=[BoardMetric(**vars(metric), results=counts[metric.name]) for metric in board.benchmark.metrics],
+        settings=_settings(board),
+        grouped_by=list(map(board.label, grouped.split.keys)),
+        without_metric=grouped.without_metric,
+        hints=notices.hints_of(grouped),
+        group_count=len(grouped.groups),
+    )
+
+
+def _settings(board: BoardResults) -> list[BoardSetting]:
+    """Each setting once. One that is a note on only some results is listed with the role that it has on the rest."""
+    keys = board.labels.keys() - set(map(as_note, board.labels))
+    settings = []
+    for key in sorted(keys, key=lambda key: natural(unmarked(key))):
+        role, decided_by = board.benchmark.rules.role(key)
+        settings.append(BoardSetting(key=board.label(key), role=role, decided_by=decided_by))
+    return settings
+
+
+def _group(
+    grouped: GroupedBoard, query: BoardQuery, part: Part, unfiltered: Group, documents: Mapping[str, str]
+) -> dict[str, Any]:
+    """The fields of a `BoardGroup`. `unfiltered` is the same group with the results that the filters leave out."""
+    metric, distinct, rows = grouped.metric.name, query.distinct, part.rows
+    among_all = None if unfiltered is part.group else ranks_by_value(grouped, unfiltered, distinct=distinct)
+    results = []
+    for place, entry in part.shown:
+        row = _decode_row(documents[entry.id])
+        row.value = entry.values[metric]
+        row.rank = place
+        row.rank_in_group = among_all[row.value] if place and among_all else place
+        if span := rows.ranges.get(entry.id):
+            row.rank_range = {"best": span[0], "worst": span[1]}
+        if distinct:
+            row.sources = [quote_of(one, metric) for one in rows.quotes.get(entry.id, [entry])]
+        results.append(row)
+    return vars(grouped.summary(part.group)) | {
+        "size": len(rows.ranked),
+        "uncertainty_kind": rows.uncertainty_kind,
+        "full_size": count_rows(grouped, unfiltered, distinct=distinct),
+        "results": results,
+    }
+
+
+def quote_of(entry: Entry, metric: str) -> dict[str, Any]:
+    """The fields of a `Quote`."""
+    return {"result_id": entry.id, "value": entry.values[metric], "source": entry.source, "locator": entry.locator}
