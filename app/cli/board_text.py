@@ -67,6 +67,7 @@ def _group_lines(benchmark: Benchmark, group: BoardGroup, metric: str) -> Iterat
 
 def _remark(row: BoardRow, metric: str) -> str:
     remark = "derived" if metric in row.derived else readable_spread(row.uncertainty.get(metric))
+    remark = f"{remark} (cannot be told from the first)".strip() if row.with_the_leader else remark
     return remark if row.status is Status.ACTIVE else f"{row.status} {remark}".strip()
 
 

@@ -135,7 +135,8 @@ def _card(group: BoardGroup, own: list[Fact], metric: str, rules: Rules) -> Card
         # Ranges are among the results that pass the filters, so they do not go with a rank among all.
         ranks = None if group.is_filtered else row.paired_rank_range or row.rank_range
         is_open = ranks is not None and ranks.best != ranks.worst
-        return Line(row, figure, interval(row, bars), label, ranks if is_open else None, with_leader=False)
+        with_leader = bool(row.with_the_leader) and not group.is_filtered
+        return Line(row, figure, interval(row, bars), label, ranks if is_open else None, with_leader)
 
     # One kind to a card, since bars of different kinds cannot be read against each other.
     carried = (kind for kind in SpreadKind if any(interval(row, kind) for row in group.results))

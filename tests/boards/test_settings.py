@@ -10,6 +10,32 @@ from app.domain.hints import best_to_ignore
 from app.domain.row_labels import label_rows
 from app.domain.settings import Rules
 from tests.client import body, ok
+from tests.conftest import renew
+
+
+def methods(board):
+    return [[row["method"] for row in group["results"]] for group in board["groups"]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_marked_note_holds_on_its_own_results_only(api, order):
+    api.benchmark()
+    linked = [
+        body(n, config={"Retriever": f"https://example.org/{n}"}, id=n, note_settings=["Retriever"]) for n in "AB"
+    ]
+    for result in [*linked, body("C", config={"retriever": "BM25"}), body("D", config={"retriever": "oracle"})][
+        ::order
+    ]:
+        ok(api.post("/results", json=result))
+    board = api.board()
+    assert methods(board) == [["A", "B"], ["C"], ["D"]]
+    assert [(setting["key"], setting["role"]) for setting in board["settings"]] == [("retriever", "condition")]
+    assert methods(api.board(where="retriever:https://example.org/B")) == [["B"]]
+    exported = api.get("/sota/bench.md").text
+    ok(api.patch("/benchmarks/bench", json={"roles": {"Retriever": "condition"}}))
+    assert len(api.board()["groups"]) == 4
+    ok(renew(api).upload(exported))
+    assert methods(api.board()) == methods(board)
 
 
 def test_a_later_result_respells_nothing(api):

@@ -109,6 +109,8 @@ class BoardRow(Result):
     rank_range: RankRange | None
     paired_rank_range: RankRange | None = None
     """The ranks that paired tests leave open, where the group's results have per-example scores."""
+    with_the_leader: bool | None = None
+    """Whether a paired test fails to separate it from the first row. False for that row, and null without a test."""
     sources: list[Quote] = []
     """With `distinct`, every result that this row stands for, itself first."""
 

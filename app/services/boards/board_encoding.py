@@ -16,6 +16,7 @@ from app.domain.settings import as_note, unmarked
 from app.schemas.boards.board import BoardHeading, BoardMetric, BoardQuery, BoardRow, BoardSetting
 from app.services.boards import notices
 from app.services.boards.grouping import BoardResults, GroupedBoard
+from app.services.boards.paired_ranks import PairedRanks
 from app.services.boards.rows import BoardPage, Part, count_rows, ranks_by_value
 
 # A `BoardRow` whose fields hold JSON text. A field that a stored result leaves out has its default.
@@ -30,10 +31,12 @@ _RawRow = msgspec.defstruct(
 _decode_row: Callable[[str], Any] = msgspec.json.Decoder(_RawRow).decode
 
 
-def encode_page(grouped: GroupedBoard, query: BoardQuery, page: BoardPage, documents: Mapping[str, str]) -> bytes:
+def encode_page(
+    grouped: GroupedBoard, query: BoardQuery, page: BoardPage, documents: Mapping[str, str], paired: PairedRanks
+) -> bytes:
     """`documents` holds the stored JSON of the page's results, by id."""
     unfiltered = {group.id: group for group in grouped.board.groups(grouped.metric.name, grouped.split)}
-    groups = [_group(grouped, query, part, unfiltered[part.group.id], documents) for part in page.parts]
+    groups = [_group(grouped, query, part, unfiltered[part.group.id], documents, paired) for part in page.parts]
     return msgspec.json.encode(_heading(grouped, query).model_dump() | {"groups": groups, "page": vars(page.page)})
 
 
@@ -62,7 +65,12 @@ def _settings(board: BoardResults) -> list[BoardSetting]:
 
 
 def _group(
-    grouped: GroupedBoard, query: BoardQuery, part: Part, unfiltered: Group, documents: Mapping[str, str]
+    grouped: GroupedBoard,
+    query: BoardQuery,
+    part: Part,
+    unfiltered: Group,
+    documents: Mapping[str, str],
+    paired: PairedRanks,
 ) -> dict[str, Any]:
     """The fields of a `BoardGroup`. `unfiltered` is the same group with the results that the filters leave out."""
     metric, distinct, rows = grouped.metric.name, query.distinct, part.rows
@@ -75,6 +83,9 @@ def _group(
         row.rank_in_group = among_all[row.value] if place and among_all else place
         if span := rows.ranges.get(entry.id):
             row.rank_range = {"best": span[0], "worst": span[1]}
+        if tested := paired.get(entry.id):
+            row.paired_rank_range = {"best": tested.best, "worst": tested.worst}
+            row.with_the_leader = tested.with_the_leader
         if distinct:
             row.sources = [quote_of(one, metric) for one in rows.quotes.get(entry.id, [entry])]
         results.append(row)

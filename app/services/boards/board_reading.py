@@ -6,6 +6,7 @@ from app.services import benchmarks
 from app.services.boards import grouping
 from app.services.boards.board_encoding import encode_page
 from app.services.boards.grouping import GroupedBoard
+from app.services.boards.paired_ranks import paired_ranks
 from app.services.boards.rows import cut_page
 from app.services.registry import Read
 from app.storage import boards as store
@@ -33,4 +34,5 @@ def page_json(read: Read, grouped: GroupedBoard, query: BoardQuery, paging: Pagi
     """One page of a board, or without `paging` all of it, as the JSON of a `Board`."""
     page = cut_page(grouped, query, paging)
     ids = [entry.id for part in page.parts for _, entry in part.shown]
-    return encode_page(grouped, query, page, grouped.board.documents or store.documents(read.connection, ids))
+    documents = grouped.board.documents or store.documents(read.connection, ids)
+    return encode_page(grouped, query, page, documents, paired_ranks(read, grouped, page.parts))

@@ -28,7 +28,7 @@ class SmallBoard(NamedTuple):
 
     def json(self, query: BoardQuery) -> bytes:
         grouped = grouping.filter_and_group(from_stored(self.benchmark, self.stored), query)
-        return encode_page(grouped, query, cut_page(grouped, query, query), self.stored.documents)
+        return encode_page(grouped, query, cut_page(grouped, query, query), self.stored.documents, paired={})
 
 
 def load_small(registry: Registry, slugs: Collection[str]) -> dict[str, SmallBoard]:
