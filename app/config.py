@@ -5,8 +5,7 @@ import re
 from contextlib import suppress
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 
 from app.domain.errors import Fault, Invalid
 from app.schemas.base import faults_of
@@ -37,8 +36,8 @@ def _rate(text: str) -> str:
     raise ValueError("must be one rate, such as 10/hour or 30/minute")
 
 
-class Config(Limits, BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, validate_default=False)
+class Config(Limits):
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
     database_url: str = Field(default="sqlite:///likewise.db", repr=False)
     write_timeout: float = Field(default=10, gt=0, le=86_400)
@@ -64,8 +63,11 @@ def unknown_variables() -> list[str]:
 
 
 def load_config() -> Config:
+    """From the environment. A variable that is empty counts as unset."""
+    given = {name.upper(): value for name, value in os.environ.items() if value}
+    variables = {field: f"{PREFIX}{field}".upper() for field in Config.model_fields}
     try:
-        return Config()
+        return Config.model_validate({field: given[name] for field, name in variables.items() if name in given})
     except ValidationError as error:
         faults = [Fault((f"{PREFIX}{fault.loc[0]}".upper(),), fault.message) for fault in faults_of(error.errors())]
         raise Invalid.of(faults) from None

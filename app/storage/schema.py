@@ -5,30 +5,27 @@ from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from app.domain.errors import LikewiseError, Unavailable, listing
-from app.storage.all_tables import metadata
 from app.storage.database import Connection, Database
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the migrations inside the package; a checkout has them at its top.
 _MIGRATIONS = next(folder for folder in (_PACKAGE / "_migrations", _PACKAGE.parent / "migrations") if folder.is_dir())
+_VERSION = sa.table("alembic_version", sa.column("version_num"))
 _log = logging.getLogger("likewise")
 
 
 @cache
 def known_revisions() -> list[str]:
-    """Newest first."""
-    return [script.revision for script in ScriptDirectory(str(_MIGRATIONS)).walk_revisions()]
+    """Newest first. A migration's file is named for its revision, so a command need not wait for Alembic to load."""
+    return sorted((path.name.partition("_")[0] for path in _MIGRATIONS.glob("versions/[0-9]*.py")), reverse=True)
 
 
 def revision_of(connection: Connection) -> str | None:
     """None for a database without a schema. One from a newer release is refused."""
-    revision = MigrationContext.configure(connection).get_current_revision()
+    has_schema = connection.dialect.has_table(connection, _VERSION.name)
+    revision: str | None = connection.scalar(sa.select(_VERSION.c.version_num)) if has_schema else None
     require_known(revision, "This database")
     return revision
 
@@ -43,6 +40,9 @@ def require_known(revision: str | None, what: str) -> None:
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
     if revision_of(connection) is None:
         _require_suitable(connection)
     config = Config(attributes={"connection": connection})
@@ -75,6 +75,8 @@ def _is_current(connection: Connection) -> bool:
 
 
 def _require_suitable(connection: Connection) -> None:
+    from app.storage.all_tables import metadata
+
     if taken := sorted(metadata.tables.keys() & sa.inspect(connection).get_table_names()):
         raise LikewiseError(
             f"This database has tables that Likewise did not make, under names that it needs: {listing(taken)}. "
