@@ -9,7 +9,8 @@ from app.schemas.analysis.contests import HeadToHeadQuery
 from app.schemas.boards.board import Board, BoardQuery, BoardRow, View
 from app.schemas.catalog.benchmarks import Benchmark, ListedBenchmark
 from app.services import benchmarks
-from app.services.analysis import compare, contests
+from app.services.analysis import compare
+from app.services.analysis.head_to_head import head_to_head
 from app.services.boards import board_reading
 from app.services.registry import Read
 from app.web.cards import Card, build_cards
@@ -57,7 +58,7 @@ def _upset(read: Read, benchmark: Benchmark) -> Example | None:
         compared = compare.compare(read, CompareQuery(a=above.id, b=below.id, metric=flat.metric.name))
         if compared.verdict is not Verdict.NOT_COMPARABLE:
             continue
-        contest = contests.head_to_head(read, slug, HeadToHeadQuery(a=below.method_slug, b=above.method_slug))
+        contest = head_to_head(read, slug, HeadToHeadQuery(a=below.method_slug, b=above.method_slug))
         if contest.wins > contest.losses:
             grouped = board_reading.get_board(read, slug, BoardQuery(top=3, page_size=3 * _CARDS))
             return Example(

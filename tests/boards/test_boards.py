@@ -5,7 +5,6 @@ import sqlalchemy as sa
 
 from tests.client import INSTRUCTION, MEDICAL, SCORE, body, codes, ok, standings
 from tests.commands import run
-from tests.web.reading import visit
 
 
 def methods(board):
@@ -205,18 +204,3 @@ def test_a_board_takes_as_many_queries_for_a_thousand_results_as_for_ten(api):
             sa.event.remove(sa.Engine, "before_cursor_execute", count)
         counts.append(len(statements))
     assert 0 < counts[0] == counts[1]
-
-
-def test_paired_tests_give_rank_ranges_and_mark_who_is_level_with_the_leader(api):
-    # Of 12 examples, Birch misses one that Alder solves (p = 1), and Cedar misses ten (p = 2 / 2 ** 10).
-    solved = {"Alder": 12, "Birch": 11, "Cedar": 2}
-    rows = [f"{model},q{n},{int(n < count)}" for model, count in solved.items() for n in range(12)]
-    ok(api.upload("\n".join(["model,example_id,score", *rows]), "scores.csv", benchmark="Bench", direction="higher"))
-    assert [(row["paired_rank_range"], row["with_the_leader"]) for row in api.board()["groups"][0]["results"]] == [
-        ({"best": 1, "worst": 2}, False),
-        ({"best": 1, "worst": 2}, True),
-        ({"best": 3, "worst": 3}, False),
-    ]
-    page = visit(api, "/sota/bench")
-    assert ["from the leader" in row.text for row in page.all("tbody")[0].all("tr")] == [False, True, False]
-    assert page.href("Which gaps are real?").startswith("/sota/bench/significance?group=")

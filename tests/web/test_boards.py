@@ -152,6 +152,8 @@ def test_a_figure_that_several_sources_quote_is_listed_once_unless_asked(api):
     assert page.standings() == [[("1", "A", "60"), ("2", "B", "50")]]
     assert "Reported by X, Y" in page.text
     assert (page.href("LaTeX"), page.href("CSV")) == ("/sota/bench.tex?distinct=true", "/sota/bench.csv")
+    assert page.href("Cite") == "/cite?path=%2Fsota%2Fbench%3Fdistinct%3Dtrue"
+    assert page.follow("Table with other").address == "/table?column=bench%3AScore"
     assert page.submit("Apply", {"distinct": "false"}).standings()[0][2] == ("3", "B", "50")
 
 

@@ -1,6 +1,7 @@
 """A board, as a page and as a dot plot."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -53,7 +54,9 @@ async def board(page: Render, db: Db, slug: str, query: Annotated[PageQuery, Que
         grouped = board_reading.group_board(read, slug, query)
         if not grouped.groups and (changes := _what_was_meant(read, grouped, query)):
             return page.here(**changes)
-        return _context(read, grouped, query)
+        # The page lists a quoted figure once without being asked, which another address has to say.
+        distinct = {"distinct": ["true"]} if query.distinct and has_quotes(grouped) else {}
+        return _context(read, grouped, query) | {"as_shown": replace(page.here, query={**page.here.query, **distinct})}
 
     found = await db.read(gather)
     return redirect(found) if isinstance(found, str) else await page("board.html", **found)
@@ -90,7 +93,6 @@ def _context(read: Read, grouped: GroupedBoard, query: PageQuery) -> dict[str, A
         "benchmark": benchmark,
         "board": board,
         "board_cards": build_cards(board, benchmark.rules),
-        "has_quotes": query.distinct and has_quotes(grouped),
         "choices": choices,
         "methods": choices.methods if choices.lists_every_method else sorted({row.method for row in rows}),
         "ticked_elsewhere": [e for e, _ in grouped.board.members if e.id in elsewhere] if elsewhere else [],
