@@ -33,7 +33,7 @@ KNOWN_BENCHMARKS = (
     KnownBenchmark("ARC-Easy", ("ARC-E", "AI2 ARC Easy")),
     KnownBenchmark("HellaSwag", ("HSwag",)),
     KnownBenchmark("WinoGrande", ("WinoG",)),
-    KnownBenchmark("WSC", ("Winograd Schema Challenge",)),
+    KnownBenchmark("WSC"),
     KnownBenchmark("PIQA", ("Physical IQa", "Physical Interaction QA")),
     KnownBenchmark("Social IQa", ("SIQA",)),
     KnownBenchmark("OpenBookQA", ("OBQA",)),
@@ -100,12 +100,11 @@ _BY_KEY = {benchmark_key(name): known for known in KNOWN_BENCHMARKS for name in 
 
 def known_benchmark(dataset: str) -> KnownBenchmark | None:
     """The well-known benchmark that has this name, with or without a publisher in front."""
-    return _BY_KEY.get(benchmark_key(split_dataset_publisher(dataset).name))
+    return _BY_KEY.get(sure_dataset_key(dataset))
 
 
 def sure_dataset_key(dataset: str) -> str:
-    published = split_dataset_publisher(dataset)
-    return benchmark_key(published.name if published.certain else dataset)
+    return benchmark_key(split_dataset_publisher(dataset).name)
 
 
 def likely_dataset_key(dataset: str) -> str:

@@ -10,6 +10,8 @@ Item = TypeVar("Item")
 # What is known of a candidate that could keep it apart from another: its publisher, its figure in one table, its
 # place in a dismissed match. Two candidates that have a mark with different values are never one.
 Marks = Mapping[Hashable, frozenset[Hashable]]
+# Keeps the time linear where hundreds of publishers have one name.
+_MOST_BARE = 5
 
 
 class Confidence(StrEnum):
@@ -53,15 +55,18 @@ def propose(candidates: Iterable[Candidate]) -> tuple[list[Proposal], list[Candi
     for bucket in connected(after_sure, all_keys):
         groups = list(_agreeing(bucket, all_keys, set()))
         proposals += [Proposal(Confidence.LIKELY, group) for _, group in groups if len(group) > 1]
-        joined = [combined(group) for _, group in groups]
-        after_likely += joined
-        # A bare name beside two publishers' may be either's.
-        if len(groups) > 1 and (
-            bare := next((c for c, (said, _) in zip(joined, groups, strict=True) if not said), None)
-        ):
-            others = (other for other in joined if other is not bare and all_keys(other) & all_keys(bare))
-            proposals += [Proposal(Confidence.POSSIBLE, (other, bare)) for other in others]
+        barest_first = [combined(group) for _, group in sorted(groups, key=lambda pair: len(pair[0]))]
+        after_likely += barest_first
+        proposals += _ambiguous(barest_first)
     return proposals, after_likely
+
+
+def _ambiguous(barest_first: Sequence[Candidate]) -> Iterator[Proposal]:
+    """A bare name beside two publishers' may be either's."""
+    for index, bare in enumerate(barest_first[:_MOST_BARE]):
+        for other in barest_first[index + 1 :]:
+            if all_keys(other) & all_keys(bare) and not contested((bare, other)):
+                yield Proposal(Confidence.POSSIBLE, (other, bare))
 
 
 def _sure_keys(candidate: Candidate) -> frozenset[str]:

@@ -11,7 +11,7 @@ from app.domain.spellings import join_tokens, plain_text, tokens_of
 
 # Stand for a date and a size among the tokens. No folded name holds a capital.
 _DATE, _SIZE = "D", "S"
-_SIZES = re.compile(r"(?<![0-9])(?<![0-9]\.)((?:[0-9]+x)?[0-9]+(?:\.[0-9]+)?) ?([bm])(?=inst|chat|[^a-z0-9]|$)")
+_SIZES = re.compile(r"(?<![0-9])(?<![0-9]\.)((?:[0-9]+ ?x ?)?[0-9]+(?:\.[0-9]+)?) ?([bm])(?=inst|chat|[^a-z0-9]|$)")
 # Anthropic's ids write 3.5 as 3-5.
 _CLAUDE_POINT = re.compile(r"^(claude(?: [a-z]+)? ?[0-9]) ([0-9])(?![0-9a-z.])")
 _TIERS = {
@@ -65,15 +65,16 @@ class MethodName:
             "dates": self.date,
             "sizes": " ".join(token for token in tokens if token.startswith(_SIZE)),
             "tiers": " ".join(sorted(words & _TIERS)),
+            "tunings": " ".join(sorted(words & _TUNINGS)),
             "versions": " ".join(token for token in tokens if token[0].isdigit()),
         }
         return {trait: value for trait, value in stated.items() if value}
 
     @property
     def variant(self) -> frozenset[str]:
-        """Its signs, lone letters, tuning and other marks of a variant. `Base` is the model without any."""
+        """Its signs, lone letters, tier, tuning and other marks of a variant. `Base` is the model without any."""
         tokens = _loose(self.tokens)
-        marks = {token for token in tokens if token in _VARIANTS or token in _TUNINGS or len(token) == 1}
+        marks = {token for token in tokens if token in _VARIANTS or token in _MOVABLE or len(token) == 1}
         return frozenset(mark for mark in marks if mark not in ("base", "v") and not mark.isdigit())
 
 
@@ -86,7 +87,7 @@ def read_method(name: str) -> MethodName:
     tokens = []
     for token in tokens_of(_SIZES.sub(f"({_SIZE})", text).replace(_DATE, f"({_DATE})")):
         if token == _SIZE:
-            tokens.append(_SIZE + "".join(next(sizes)))
+            tokens.append(_SIZE + "".join(next(sizes)).replace(" ", ""))
         elif token == _DATE and dated:
             tokens.append(_DATE + dated.date)
         else:

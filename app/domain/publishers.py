@@ -53,6 +53,10 @@ _PUBLISHERS = """
     laion
     cais
     mteb
+    tiger-lab
+    idavidrein
+    princeton-nlp
+    stanfordnlp
 """
 _KNOWN = {fold(name): line.split()[0] for line in _PUBLISHERS.splitlines() for name in line.split()}
 # The makers of the families that others copy, convert and serve.
@@ -81,6 +85,7 @@ _NO_PUBLISHER = re.compile(
 )
 _HUB_ID = re.compile(r"([A-Za-z0-9][\w.-]+?)(?:/|__)([A-Za-z][^/]+)")
 _SIZE = re.compile(r"[0-9][bm]\b")
+_VERSIONED = re.compile("[0-9-]")
 _FAMILY = re.compile("[a-z]+")
 
 
@@ -101,17 +106,17 @@ def split_publisher(name: str) -> Published:
         return Published(_KNOWN[prefix], rest)
     # `BERT/RoBERTa`, `ViT-B/Swin` and `Llama-7B/Mistral-7B` are two models.
     sized = bool(_SIZE.search(fold(rest)))
-    if _SIZE.search(prefix) or _family(prefix) in _MAKERS or not (sized or hub[1].islower()):
+    if " " in hub[2] or _SIZE.search(prefix) or _family(prefix) in _MAKERS or not (sized or hub[1].islower()):
         return Published(None, name)
-    versioned = sized or any(map(str.isdigit, rest))
-    return Published(prefix, rest, certain=versioned and " " not in rest and _family(fold(rest)) not in _MAKERS)
+    if not sized and not _VERSIONED.search(hub[2]):
+        return Published(None, name)
+    return Published(prefix, rest, certain=sized and _family(fold(rest)) not in _MAKERS)
 
 
 def split_dataset_publisher(name: str) -> Published:
-    """The same for a dataset, where only a known publisher is certain: `CNN/DailyMail` has none."""
-    if hub := _HUB_ID.fullmatch(name.strip()):
-        return Published(_KNOWN.get(prefix := fold(hub[1]), prefix), hub[2], certain=prefix in _KNOWN)
-    return Published(None, name)
+    """The same for a dataset, where only a known publisher counts: `CNN/DailyMail` and `livebench/math` have none."""
+    hub = _HUB_ID.fullmatch(name.strip())
+    return Published(_KNOWN[fold(hub[1])], hub[2]) if hub and fold(hub[1]) in _KNOWN else Published(None, name)
 
 
 def _named_maker(name: str) -> Published:

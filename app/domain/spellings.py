@@ -48,12 +48,14 @@ def tokens_of(text: str) -> list[str]:
 def join_tokens(tokens: Iterable[str]) -> str:
     """A key in which words run together and numbers do not, so that `3.1 8B` is not `3 18B`."""
     parts: list[str] = []
+    previous = ""
     for token in tokens:
-        # A lone S is a size, and joined to the word before it a plural.
-        if parts and token.isalpha() and parts[-1].isalpha() and token != "s":
+        # A lone S is a size, and joined to the word before it a plural. VCR's `QA-R` is not its `Q-AR`.
+        if token.isalpha() and previous.isalpha() and token != "s" and max(len(token), len(previous)) > 2:
             parts[-1] += token
         else:
             parts.append(token)
+        previous = token
     return " ".join(parts)
 
 

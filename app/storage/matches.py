@@ -73,10 +73,25 @@ def import_formats(connection: Connection, ids: Collection[str]) -> dict[str, st
     return {id: json.loads(document)["format"] for id, document in rows_among(connection, query, ids)}
 
 
-def methods_of_results_after(connection: Connection, seq: int) -> list[str]:
-    """The slugs of the methods of the results that the change log names after this entry."""
-    changed = sa.select(changes.c.subject).where(changes.c.seq > seq, changes.c.kind == "result")
-    return list(connection.scalars(sa.select(results.c.method_slug).where(results.c.id.in_(changed)).distinct()))
+def methods_new_after(connection: Connection, seq: int) -> list[str]:
+    """The slugs of the methods whose first result was created after this entry of the change log."""
+    created = (changes.c.seq > seq, changes.c.kind == "result", changes.c.action == "created")
+    first_id = sa.select(changes.c.subject).where(*created).order_by(changes.c.seq).limit(1).scalar_subquery()
+    if (first := connection.scalar(sa.select(results.c.seq).where(results.c.id == first_id))) is None:
+        return []
+    slugs = connection.scalars(sa.select(results.c.method_slug).where(results.c.seq >= first).distinct()).all()
+    earlier = sa.exists().where(results.c.method_slug == methods.c.slug, _ACTIVE, results.c.seq < first)
+    return [
+        row.slug
+        for row in rows_among(connection, sa.select(methods.c.slug).where(among(methods.c.slug), ~earlier), slugs)
+    ]
+
+
+def benchmarks_changed_after(connection: Connection, seq: int) -> set[str]:
+    """The slugs of the benchmarks that were made or edited after this entry of the change log."""
+    return set(
+        connection.scalars(sa.select(changes.c.subject).where(changes.c.seq > seq, changes.c.kind == "benchmark"))
+    )
 
 
 def dismiss(connection: Connection, match: Match) -> None:

@@ -17,6 +17,8 @@ from app.domain.matching import Confidence
 from app.schemas.identity.matches import Match, MatchChoice, MatchList, MatchQuery
 from app.schemas.identity.merges import MergeRecord
 
+_PAGE_SIZE = 1000
+
 
 @with_flags(MatchQuery)
 def command(
@@ -32,8 +34,8 @@ def command(
     **flags: Any,
 ) -> None:
     """List the methods, benchmarks and metrics that seem to be one, or merge them."""
-    query = from_flags(MatchQuery, **flags)
-    if (apply or dismiss) and query != MatchQuery():
+    query = from_flags(MatchQuery, **flags | {"page_size": flags["page_size"] or _PAGE_SIZE})
+    if (apply or dismiss) and any(flags.values()):
         raise LikewiseError(
             "--kind, --confidence and paging only narrow the list. To apply some matches, give their ids."
         )

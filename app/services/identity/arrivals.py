@@ -14,12 +14,14 @@ _EXAMPLES = 3
 
 
 def match_notices(read: Read, since: int, benchmark_slugs: Collection[str]) -> list[Notice]:
-    """The notice for an import whose entries in the change log come after `since`, if it has sure or likely matches."""
-    if not (method_slugs := set(store.methods_of_results_after(read.connection, since))):
+    """The notice for an import whose entries in the change log come after `since`, if a name new with it has a match."""
+    method_slugs = set(store.methods_new_after(read.connection, since))
+    changed = store.benchmarks_changed_after(read.connection, since).intersection(benchmark_slugs)
+    if not method_slugs and not changed:
         return []
     names = [row.name for row in store.method_names(read.connection, method_slugs)]
     near_methods = match_keys.slugs_near(read.connection, Kind.METHOD, names, shared=True)
-    own = {benchmark.slug: benchmark for benchmark in benchmarks.resolve(read, benchmark_slugs).values()}
+    own = {benchmark.slug: benchmark for benchmark in benchmarks.resolve(read, changed).values()}
     datasets = match_keys.slugs_near(read.connection, Kind.DATASET, {benchmark.dataset for benchmark in own.values()})
     near = benchmarks.resolve(read, [benchmark.slug for benchmark, _ in store.benchmarks_on(read.connection, datasets)])
     listed = {benchmark.slug: benchmark for benchmark in near.values()}.values()

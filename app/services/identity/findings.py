@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from app.domain.errors import Conflict
 from app.domain.matching import Candidate, Proposal
-from app.domain.names import digest, fold
+from app.domain.names import digest
 from app.schemas.identity.matches import BlockedMatch, Match
 from app.schemas.identity.merges import NameKind
 from app.services.identity.metric_joins import UnitsDiffer
@@ -31,7 +31,7 @@ class Findings:
         kept, *others = proposal.members
         listed = [*others, kept]
         match = Match(
-            id=digest(repr((kind.value, benchmark, sorted(fold(m.id) if benchmark else m.id for m in listed))), 12),
+            id=digest(repr((kind.value, benchmark, kept.id, sorted(other.id for other in others))), 12),
             kind=kind,
             names=[member.name for member in listed],
             into=kept.name,

@@ -95,8 +95,8 @@ def join(source: Measured, target: Measured, *, check_sizes: bool = True, slugs:
 
 
 def conversion_note(source: Metric, target: Metric) -> list[str]:
-    converted = source.unit and target.unit and conversion(source.unit, target.unit)
-    return [f"'{source.name}' from {source.unit} to {target.unit}"] if converted else []
+    units = f"{source.unit} to {target.unit}".lower()
+    return [f"'{source.name}' from {units}"] if conversion(source.unit, target.unit) else []
 
 
 def _check_units(source: Measured, target: Measured, check_sizes: bool) -> None:
