@@ -26,6 +26,10 @@ def rows(text):
     return [line.strip().split(" | ") for line in text.strip().splitlines()]
 
 
+def all_of(text):
+    return [name for row in rows(text) for name in row]
+
+
 SURE = """
     LLaMA3.1 405B | Llama 3.1 (405B) | meta-llama/Llama-3.1-405B | meta-llama/Meta-Llama-3.1-405B | Meta-Llama-3.1-405B
     Qwen2.5 72B-Inst. | Qwen2.5-72B-Instruct | Qwen/Qwen2.5-72B-Instruct | Qwen 2.5 (72B, Instruct)
@@ -118,21 +122,22 @@ def test_metrics_that_differ_in_spelling_share_a_key():
 
 
 def test_other_metrics_share_no_key():
-    names = (
-        "acc | acc_norm | acc_stderr | macro_avg/acc_char | macro_avg/acc | Top-1 Acc | Top-5 Acc | Acc* | pass@1 "
-        "| pass@10 | pass^1 | Pass@1-COT | Score | Adjusted score | Win rate | LC win rate | Time (s) | Time (ms) | Times "
-        "| F1 | F0.5 | macro F1 | BLEU | BLEU-4 | BERTScore | BERT | exact_match,strict-match | word_perplexity | ppl"
-    ).split(" | ")
+    names = all_of("""
+        acc | acc_norm | acc_stderr | macro_avg/acc_char | macro_avg/acc | Top-1 Acc | Top-5 Acc | Acc* | pass@1
+        pass@10 | pass^1 | Pass@1-COT | Score | Adjusted score | Win rate | LC win rate | Time (s) | Time (ms)
+        Times | F1 | F0.5 | macro F1 | BLEU | BLEU-4 | BERTScore | BERT | exact_match,strict-match
+        word_perplexity | ppl
+    """)
     assert len(set(map(likely_metric_key, names))) == len(names)
 
 
 def test_a_benchmark_is_not_its_subset_or_successor():
-    names = (
-        "MMLU | MMLU-Pro | MMLU-Redux | MMLU-redux-2.0 | MMMLU | m_mmlu | CMMLU | MMMU | MATH | MATH-500 | GPQA "
-        "| GPQA-Diamond | HumanEval | HumanEval+ | HumanEval-X | ARC | ARC-E | ARC-C | AIME | AIME24 | AIME25 | SQuAD "
-        "| SQuAD 1.1 | SQuAD 2.0 | SQuAD 11 | CNN/DailyMail | DailyMail | CIFAR-10 | CIFAR-100 | SWE-bench | SWE Verified "
-        "| VCR (QA-R) | VCR (Q-AR) | livebench/math"
-    ).split(" | ")
+    names = all_of("""
+        MMLU | MMLU-Pro | MMLU-Redux | MMLU-redux-2.0 | MMMLU | m_mmlu | CMMLU | MMMU | MATH | MATH-500 | GPQA
+        GPQA-Diamond | HumanEval | HumanEval+ | HumanEval-X | ARC | ARC-E | ARC-C | AIME | AIME24 | AIME25 | SQuAD
+        SQuAD 1.1 | SQuAD 2.0 | SQuAD 11 | CNN/DailyMail | DailyMail | CIFAR-10 | CIFAR-100 | SWE-bench
+        SWE Verified | VCR (QA-R) | VCR (Q-AR) | livebench/math
+    """)
     assert len(set(map(likely_dataset_key, names))) == len(names)
     assert sure_dataset_key("IF-Eval") == sure_dataset_key("google/IFEval")
     assert sure_dataset_key("ARC-C") != sure_dataset_key("arc_challenge")

@@ -14,7 +14,7 @@ _EXAMPLES = 3
 
 
 def match_notices(read: Read, since: int, benchmark_slugs: Collection[str]) -> list[Notice]:
-    """The notice for an import whose entries in the change log come after `since`, if a name new with it has a match."""
+    """The notice for an import whose entries in the change log follow `since`, if a name that it added has a match."""
     method_slugs = set(store.methods_new_after(read.connection, since))
     changed = store.benchmarks_changed_after(read.connection, since).intersection(benchmark_slugs)
     if not method_slugs and not changed:
