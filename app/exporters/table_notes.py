@@ -8,11 +8,9 @@ from app.domain.names import spell
 from app.exporters.table_export import TableExport
 from app.exporters.table_text import (
     DERIVED,
-    GAP,
     MEDIAN,
     NO_SOURCE,
     RECORD,
-    SEPARATED,
     Source,
     TableText,
     is_shots,
@@ -35,12 +33,12 @@ def scope(export: TableExport) -> Iterator[str]:
     table = export.table
     settings = [[f"{key}: {spell(value)}" for key, value in row.settings.items()] for row in table.rows]
     if shared := _shared(settings):
-        yield f"Every row has {'; '.join(shared)}."
+        yield f"Every method has {'; '.join(shared)}."
     yield from _conditions(table.columns)
     if table.averaging and table.averaging.weighted:
         yield _weights(table.columns)
     if table.page.loaded < table.page.total:
-        yield f"{table.page.loaded:,} of {table.page.total:,} rows are shown, and ranked among all."
+        yield f"{table.page.loaded:,} of {table.page.total:,} methods are shown, and ranked among all."
 
 
 def legend(export: TableExport, text: TableText) -> Iterator[str]:
@@ -51,12 +49,12 @@ def legend(export: TableExport, text: TableText) -> Iterator[str]:
     yield from scope(export)
     figures = [one for line in text.lines for one in line.figures]
     if not all(figures):
-        average = " A row with a gap has no average." if table.averaging else ""
-        yield f"{GAP} means no result under the column's settings.{average}"
+        average = " A method with a gap has no average." if table.averaging else ""
+        yield f"A dash means no result under these settings.{average}"
     if table.baseline_label:
         yield (
-            f"In brackets: the difference from {table.baseline_label}. {SEPARATED} marks one that is separated at the "
-            f"5% level, each tested alone. {RECORD} counts the columns won, lost and tied, separated or not."
+            f"In brackets: the difference from {table.baseline_label}. A star marks one that is separated at the "
+            f"5% level, each tested alone. {RECORD} counts wins, losses and ties, separated or not."
         )
     marks = "".join(one.marks for one in figures if one)
     if MEDIAN in marks:
@@ -65,10 +63,14 @@ def legend(export: TableExport, text: TableText) -> Iterator[str]:
         yield f"{DERIVED} marks a figure derived from other metrics, not reported."
 
 
-def sources_note(sources: Sequence[Source], name: Callable[[Source], str] = lambda source: source.name) -> str:
+def sources_note(
+    sources: Sequence[Source],
+    name: Callable[[Source], str] = lambda source: source.name,
+    mark: Callable[[str], str] = "[{}] ".format,
+) -> str:
     if len(sources) < 2:
         return "".join("No source is recorded." if s.name == NO_SOURCE else f"Source: {name(s)}." for s in sources)
-    marked = "; ".join(f"[{source.mark}] {name(source)}" for source in sources[1:])
+    marked = "; ".join(mark(source.mark) + name(source) for source in sources[1:])
     return f"Sources are mixed. Unmarked: {name(sources[0])}; {marked}."
 
 
@@ -101,7 +103,7 @@ def _conditions(columns: Sequence[TableColumn]) -> Iterator[str]:
         if column.group_id
     }
     if shared := _shared(list(facts.values())):
-        yield f"Settings{' of every column' * (len(facts) > 1)}: {'; '.join(shared)}."
+        yield f"Settings{' throughout' * (len(facts) > 1)}: {'; '.join(shared)}."
     sets: defaultdict[str, list[TableColumn]] = defaultdict(list)
     for column in columns:
         if column.group_id:
@@ -110,15 +112,15 @@ def _conditions(columns: Sequence[TableColumn]) -> Iterator[str]:
     for own, held in ordered:
         if own:
             rest = held is ordered[-1][1] and len(held) > _NAMED and "" not in sets
-            yield f"{'The other columns' if rest else _distinct_names(held, columns)}: {own}."
+            yield f"{'The others' if rest else _distinct_names(held, columns)}: {own}."
 
 
 def _distinct_names(some: Sequence[TableColumn], columns: Sequence[TableColumn]) -> str:
-    """Titles, or the columns' numbers too where a title also heads a column that is not meant."""
+    """Titles, with the columns' numbers where a title also heads a column that is not meant."""
     titles = {column.title for column in some}
     if sum(column.title in titles for column in columns) == len(some):
         return _names(some)
-    return joined([f"{column.title} (column {columns.index(column) + 1})" for column in some])
+    return joined([f"{column.title} (no. {columns.index(column) + 1})" for column in some])
 
 
 def _weights(columns: Sequence[TableColumn]) -> str:
@@ -126,4 +128,4 @@ def _weights(columns: Sequence[TableColumn]) -> str:
     for column in columns:
         sets[column.weight].append(column)
     parts = [f"{figure(weight)} for {_distinct_names(held, columns)}" for weight, held in sets.items() if weight != 1]
-    return f"Weights: {'; '.join(parts + ['1 for the other columns'] * (1 in sets))}."
+    return f"Weights: {'; '.join(parts + ['1 for the others'] * (1 in sets))}."

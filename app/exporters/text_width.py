@@ -8,6 +8,8 @@ _EMS = {
     **dict.fromkeys("-()rst", 0.39),
     **dict.fromkeys("mwMW%@&+±→<>=#≥≤", 0.87),
 }
+# With the separators after it, and any sign or arrow that would stand alone.
+_WORD = re.compile(r"[^\s_/-]*(?: [%↑↓])*[\s_/-]*")
 
 
 def width(text: str) -> float:
@@ -18,7 +20,7 @@ def width(text: str) -> float:
 def wrapped(text: str, room: float, longest_word: float = 0) -> list[str]:
     """Lines of at most `room` ems, broken after separators. A word is cut only if it is also past `longest_word`."""
     lines = [""]
-    for word in re.findall(r"[^\s_/-]*[\s_/-]*", text):
+    for word in _WORD.findall(text):
         for part in [word] if width(word.rstrip()) <= max(room, longest_word) else word:
             if lines[-1] and width((lines[-1] + part).rstrip()) > room and part.strip():
                 lines.append("")

@@ -21,7 +21,7 @@ def test_a_suite_is_live_and_weighs_its_columns(api):
     page = api.get("/suites/ours.md", params={"decimals": 1}).text
     assert page.startswith("# Ours\n\nTwo tests.")
     assert "| birch | 60.0 | 55.3 | 56.4 |" in page
-    assert "Weights: 3 for Exam; 1 for the other columns." in page
+    assert "Weights: 3 for Exam; 1 for the others." in page
 
 
 def test_a_column_that_weighs_nothing_is_shown_and_makes_no_gap(api):

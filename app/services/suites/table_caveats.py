@@ -55,7 +55,7 @@ def about_differences(
         verb = "could be tested" if len(untested) == len(differences) else "could not be tested"
         yield Caveat("untested", f"{count} {verb}, for lack of an uncertainty that both results carry.")
     if moved:
-        message = f"These differences are between the figures of one source that reports both rows: {_some(moved)}."
+        message = f"These differences are between the figures of one source that reports both: {_some(moved)}."
         yield Caveat("shared_source", message)
     if disputed:
         yield Caveat("sources_disagree", f"Another source would change the outcome of {_some(disputed)}.")
@@ -71,7 +71,11 @@ def _some(items: Iterable[str], between: str = "; ") -> str:
 
 
 def _in(some: Sequence[FilledColumn], columns: Sequence[FilledColumn]) -> str:
-    return "in any column" if len(some) == len(columns) > 1 else f"in {_some((c.source.name for c in some), ', ')}"
+    return (
+        "anywhere in this table"
+        if len(some) == len(columns) > 1
+        else f"in {_some((c.source.name for c in some), ', ')}"
+    )
 
 
 def _about_filter(plan: Plan, columns: Sequence[ColumnGroup]) -> Iterator[Caveat]:
@@ -117,7 +121,7 @@ def _about_gaps(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]
         yield Caveat("in_another_group", f"Recorded only under other settings, and so left blank: {_some(cases)}.")
     if left_out:
         names = _some(sorted(left_out.values(), key=natural), ", ")
-        yield Caveat("only_in_other_groups", f"Recorded only under other settings, and so without a row: {names}.")
+        yield Caveat("only_in_other_groups", f"Recorded only under other settings, and so left out: {names}.")
 
 
 def _may_be(row: Contestant, other: Contestant) -> bool:
@@ -137,8 +141,8 @@ def _about_passed_over(rows: Sequence[Row], columns: Sequence[FilledColumn]) -> 
     if cases:
         cases.sort(key=lambda case: case[0])
         listed = _some(
-            f"{figure}, from {source or 'no recorded source'}" + " (it would change the column's best)" * (not harmless)
+            f"{figure}, from {source or 'no recorded source'}" + " (it would change which is best)" * (not harmless)
             for harmless, figure, source in cases
         )
-        outcome = " None would change a column's best." * cases[0][0]
+        outcome = " None would change which is best." * cases[0][0]
         yield Caveat("passed_over", f"Other sources' figures were passed over: {listed}.{outcome}")
