@@ -40,8 +40,9 @@ def format_of(source: Source, name: str | None) -> Format:
         source.check_upload()
     if message := refusals.unreadable_kind(source):
         raise Invalid.at(message=message, code="unknown_format")
-    if refusals.is_unread_utf16(source):
-        raise Invalid.at(message="The file is UTF-16 text. Give --encoding utf-16", code="bad_encoding")
+    if encoding := refusals.needed_encoding(source):
+        message = f"The file is not UTF-8 or cp1252 text, but UTF-16. Give --encoding {encoding}"
+        raise Invalid.at(message=message, code="bad_encoding")
     if is_zip(source) and (zipped := _zipped(Archive(source), source, named)):
         return zipped
     if found := named or next((format for format in FORMATS if format.recognises(source)), None):

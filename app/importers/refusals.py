@@ -46,12 +46,16 @@ def unreadable_kind(source: Source) -> str | None:
     return None
 
 
-def is_unread_utf16(source: Source) -> bool:
-    """Whether the file is UTF-16, as Windows PowerShell writes it, and is being read as something else."""
+def needed_encoding(source: Source) -> str | None:
+    """The UTF-16 that the file is in, as Windows PowerShell writes it, if it is being read as something else."""
     start = source.head[:40]
-    marked = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    alternating = len(start) > 8 and any(all(start[odd::2]) and not any(start[1 - odd :: 2]) for odd in (0, 1))
-    return (marked or alternating) and not source.encoding.startswith(("utf-16", "utf-32"))
+    if source.encoding.startswith(("utf-16", "utf-32")):
+        return None
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # Without the mark, every other byte of Latin text is zero.
+    orders = {"utf-16-le": (start[::2], start[1::2]), "utf-16-be": (start[1::2], start[::2])}
+    return next((name for name, (low, high) in orders.items() if len(high) > 4 and all(low) and not any(high)), None)
 
 
 def why_unrecognised(source: Source) -> str | None:

@@ -114,3 +114,89 @@ def as_card(metadata):
 
 def eval_entry(value=61.5, task="hard", **fields):
     return {"dataset": {"id": "org/sums", "task_id": task}, "value": value, **fields}
+
+
+def zipped(files):
+    """A zip of these files. What is not text or bytes is written as JSON."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), written(content), zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def written(content):
+    return (
+        content
+        if isinstance(content, bytes)
+        else (content if isinstance(content, str) else json.dumps(content)).encode()
+    )
+
+
+TIME = "2025-02-03T04-05-06.789"
+
+
+def lm_eval_rows(scores, metric="acc", **fields):
+    rows = (
+        {"doc_id": id, "doc": {"q": "secret question"}, "doc_hash": f"{id:064}"[::-1], metric: score, **fields}
+        for id, score in enumerate(scores)
+    )
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def lm_eval_folder(scores=(1, 0, 1, 1), model="org/a", time=TIME):
+    sizes = {"n-samples": {"sums": {"original": len(scores), "effective": len(scores)}}}
+    results = lm_eval(model, scores={"acc,none": sum(scores) / len(scores)}, **sizes)
+    return {f"results_{time}.json": results, f"samples_sums_{time}.jsonl": lm_eval_rows(scores, filter="none")}
+
+
+def lighteval(model="org/a", key="sums|5", general=None, loaded=None, task=None, results=None):
+    return {
+        "config_general": {
+            "lighteval_sha": "?",
+            "max_samples": None,
+            "model_name": model,
+            "model_config": {"model_name": model, "generation_parameters": {"temperature": 0}, **(loaded or {})},
+            **(general or {}),
+        },
+        "results": results or {key: {"em": 0.5, "em_stderr": 0.05}},
+        "config_tasks": {key: {"name": "sums", "hf_repo": "org/sums", "original_num_docs": -1, **(task or {})}},
+    }
+
+
+def helm_stat(name, mean, split="test", count=1, stddev=0, **fields):
+    return {
+        "name": {"name": name, "split": split, **fields},
+        "count": count,
+        "sum_squared": 0,
+        "mean": mean,
+        "stddev": stddev,
+    }
+
+
+def helm(model="org/a", scores=(1, 0, 1, 1), adapter=None, arguments=None, stats=None, **spec):
+    return {
+        "run_spec.json": {
+            "name": f"sums:model={model}",
+            "scenario_spec": {"class_name": "helm.Sums", "args": arguments or {}},
+            "adapter_spec": {"method": "generation", "model": model, "max_train_instances": 5, **(adapter or {})},
+            **spec,
+        },
+        "stats.json": stats
+        or [helm_stat("exact_match", sum(scores) / len(scores)), helm_stat("num_instances", len(scores))],
+        "per_instance_stats.json": [
+            {"instance_id": f"id{id}", "train_trial_index": 0, "stats": [helm_stat("exact_match", score)]}
+            for id, score in enumerate(scores)
+        ],
+    }
+
+
+def mteb(scores=None, split="test", **fields):
+    entry = {"accuracy": 0.5, "f1": 0.25, "main_score": 0.25, "hf_subset": "default", "languages": ["eng-Latn"]}
+    return {
+        "dataset_revision": "abc",
+        "task_name": "Sums",
+        "mteb_version": "2.0.0",
+        "scores": {split: [entry | (scores or {})]},
+        **fields,
+    }

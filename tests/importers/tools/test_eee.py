@@ -3,6 +3,7 @@ import json
 import pytest
 
 from app.domain.errors import Invalid
+from tests.client import codes, ok
 from tests.importers.reading import read
 from tests.importers.tools.files import eee, eee_result
 from tests.importers.tools.trying import only, read_json, share_a_group
@@ -119,3 +120,27 @@ def test_runs_over_different_numbers_of_examples_are_kept_apart():
 def test_a_file_of_single_samples_is_refused():
     with pytest.raises(Invalid, match="single samples"):
         read_json({"schema_version": "0.3.0", "evaluation_id": "a/b/1", "sample_id": "1"})
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "metric"),
+    [
+        ("latency", "seconds", "latency"),
+        ("latency", "milliseconds", "latency (ms)"),
+        ("latency", "ms", "latency (ms)"),
+        ("latency_ms", "milliseconds", "latency_ms"),
+        ("cost", "EUR", "cost (eur)"),
+        ("cost", "USD", "cost"),
+    ],
+)
+def test_a_value_on_another_scale_is_another_metric(name, unit, metric):
+    assert only(eee(eee_result(score=900, metric={"metric_name": name, "metric_unit": unit}))).values == {metric: 900}
+
+
+@pytest.mark.parametrize(("options", "comparability"), [({}, "unverified"), ({"set": "shots=5"}, "matched")])
+def test_lm_eval_records_without_shots_are_not_matched(api, options, comparability):
+    for lab in ("a", "b"):
+        record = eee(model=lab, eval_library={"name": "lm_eval"}, source_metadata={"source_organization_name": lab})
+        report = ok(api.upload(json.dumps(record), **options))
+        assert ("shots_not_recorded" in codes(report["warnings"])) == (not options)
+    assert [group["comparability"] for group in api.board("sums")["groups"]] == [comparability]

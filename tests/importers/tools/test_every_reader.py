@@ -21,6 +21,8 @@ SECRET = "s3cr3t"
 FILES = {
     "pwc": (files.pwc(), json.dumps),
     "lm-eval": (files.lm_eval(), json.dumps),
+    "lighteval": (files.lighteval(), json.dumps),
+    "mteb": (files.mteb(), json.dumps),
     "inspect": (files.inspect(), json.dumps),
     "eee": (files.eee(), json.dumps),
     "hf-card": (files.card_index(), files.as_card),
@@ -48,7 +50,7 @@ def test_a_file_is_recognised_and_importing_it_again_changes_nothing(api, name):
     assert (second["created"], second["updated"], second["unchanged"]) == (0, 0, 1)
 
 
-@pytest.mark.parametrize("name", ["pwc", "lm-eval", "inspect", "eee"])
+@pytest.mark.parametrize("name", ["pwc", "lm-eval", "lighteval", "mteb", "inspect", "eee"])
 def test_a_truncated_file_is_refused(name):
     with pytest.raises(Invalid, match="Not valid JSON"):
         read(written(name)[:-3])
@@ -66,7 +68,7 @@ def test_a_truncated_card_is_refused():
 
 @pytest.mark.parametrize("format", FILES)
 def test_a_file_of_another_format_gives_no_result(api, format):
-    for name in FILES.keys() - {format}:
+    for name in FILES.keys() - ({"lm-eval", "lighteval"} if format in ("lm-eval", "lighteval") else {format}):
         assert api.upload(written(name), format=format, method="a").status_code == 422
 
 

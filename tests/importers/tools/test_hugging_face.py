@@ -87,3 +87,20 @@ def test_eval_results_share_a_group_when_their_notes_agree():
     notes = {"a": "No tools", "b": "no tools", "c": "With search"}
     groups = groups_of(*(entries(eval_entry(notes=note), method=method) for method, note in notes.items()))
     assert [[result.method for result in group] for group in groups] == [["a", "b"], ["c"]]
+
+
+def test_two_owners_datasets_of_one_name_are_apart():
+    assert not share_a_group(card(), card(card_result(type="other/sums"), model="b"))
+    theirs = eval_entry() | {"dataset": {"id": "other/sums", "task_id": "hard"}}
+    assert len(groups_of(entries(eval_entry()), entries(theirs, method="b"))) == 2
+
+
+@pytest.mark.parametrize(("type", "together"), [("acc", True), ("accuracy", True), ("acc_norm", False)])
+def test_a_metrics_type_keeps_it_apart_where_its_name_hides_it(type, together):
+    other = card(card_result({"type": type, "name": "Accuracy", "value": 0.6}), model="b")
+    assert share_a_group(card(), other) is together
+
+
+@pytest.mark.parametrize("task", ["hard", "sums_hard", "Sums-hard"])
+def test_a_task_id_does_not_repeat_its_dataset(task):
+    assert [result.benchmark for result in entries(eval_entry(task=task)).results] == ["sums-hard"]

@@ -123,3 +123,105 @@ def test_failed_samples_are_reported():
     found = read_json(inspect(scores=[inspect_score(scored_samples=3)], results={"completed_samples": 3}))
     assert [notice.code for notice in found.warnings] == ["samples_failed", "subset_not_recorded"]
     assert found.results[0].uncertainty["accuracy"].examples == 3
+
+
+def samples(*values, inputs="abcd", epoch=1):
+    return [
+        {"id": id, "epoch": epoch, "input": inputs[id - 1], "scores": {"match": {"value": value}}}
+        for id, value in enumerate(values, start=1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        inspect("lab/b", [inspect_score(scored_samples=3, unscored_samples=1)]),
+        inspect("lab/b", results={"completed_samples": 3}),
+        inspect("lab/b", results={"early_stopping": {"manager": "patience"}}),
+        inspect("lab/b", dataset={"name": "other/sums", "samples": 4}),
+        inspect("lab/b", config={"token_limit_type": "output"}),
+        inspect("lab/b", config={"approval": {"approvers": [{"name": "human"}]}}),
+        inspect("lab/b", config={"an_option_of_next_year": 2}),
+        inspect("lab/b", model_generate_config={"fallback_models": ["lab/c"]}),
+        inspect("lab/b") | {"config_updates": [{"changes": [{"config": "eval", "name": "time_limit", "value": 9}]}]},
+    ],
+)
+def test_other_samples_data_or_limits_are_another_group(other):
+    assert not share_a_group(inspect(), other)
+
+
+def test_how_a_run_was_scheduled_and_logged_is_no_difference():
+    config = {"max_samples": 9, "retry_on_error": 2, "fail_on_error": 0.1, "log_buffer": 5, "sample_shuffle": 3}
+    other = inspect("lab/b", config=config | {"token_limit_type": "all"}, sandbox={"type": "k8s"}, tags=["nightly"])
+    updates = [{"changes": [{"config": "generate", "name": "max_connections", "value": 9}]}]
+    assert share_a_group(inspect(), other | {"config_updates": updates})
+
+
+def test_runs_with_unscored_samples_meet_only_if_the_same_were_scored():
+    def log(model, *values):
+        return inspect(model, [inspect_score(scored_samples=3)]) | {"samples": samples(*values)}
+
+    nan = float("nan")
+    assert share_a_group(log("lab/a", 1, 1, 0, nan), log("lab/b", 0, 1, 0, nan))
+    assert not share_a_group(log("lab/a", 1, 1, 0, nan), log("lab/b", nan, 1, 0, 1))
+    assert not share_a_group(log("lab/a"), log("lab/b"))
+
+
+def test_ids_given_after_a_shuffle_do_not_show_that_samples_are_the_same():
+    def log(model, inputs):
+        dataset = {"samples": 4, "sample_ids": [1, 2], "shuffled": True}
+        return inspect(model, dataset=dataset) | {"samples": samples(1, 0, inputs=inputs)}
+
+    assert share_a_group(log("lab/a", "ab"), log("lab/b", "ba"))
+    assert not share_a_group(log("lab/a", "ab"), log("lab/b", "cd"))
+
+
+def test_an_unreduced_metric_does_not_take_the_first_reducer():
+    scores = [inspect_score(reducer="max", scored_samples=4), inspect_score(metrics={"rate": 0.5}, scored_samples=8)]
+    found = read_json(inspect(scores=scores, config={"epochs": 2, "epochs_reducer": ["max"]}))
+    assert [(r.config["reducer"], r.values, "subset" in r.config) for r in found.results] == [
+        ("max", {"accuracy": 0.75}, False),
+        ("none", {"rate": 0.5}, False),
+    ]
+
+
+def test_a_clustered_error_and_an_interval_are_uncertainty():
+    metrics = {
+        "accuracy": {"value": 0.75},
+        "stderr": {"value": 0.1},
+        "stderr2": {"name": "stderr", "value": 0.2, "params": {"cluster": "passage"}},
+        "lower": {"group": "ci", "value": 0.5, "params": {"level": 0.9}},
+        "upper": {"group": "ci", "value": 1.0, "params": {"level": 0.9}},
+    }
+    found = read_json(inspect(scores=[{"name": "match", "metrics": metrics}]))
+    [result] = found.results
+    assert result.values == {"accuracy": 0.75}
+    spread = {"stderr": 0.2, "examples": 4, "low": 0.5, "high": 1.0, "level": 0.9}
+    assert result.uncertainty["accuracy"].model_dump() == spread
+    assert [skipped.where for skipped in found.skipped] == ["scorer 'match', 'stderr'"]
+
+
+def test_grouped_errors_find_their_slices_in_either_order():
+    def grouped(inner, name, value):
+        return {
+            "name": name,
+            "group": "grouped",
+            "value": value,
+            "params": {"metric": {"name": inner}, "group_key": "k"},
+        }
+
+    metrics = {
+        "level1": grouped("stderr", "level1", 0.2),
+        "all": grouped("stderr", "all", 0.1),
+        "level12": grouped("accuracy", "level1", 0.5),
+        "all2": grouped("accuracy", "all", 0.75),
+    }
+    result = only(inspect(scores=[{"name": "match", "metrics": metrics}]))
+    assert list(result.values.items()) == [("all", 0.75), ("level1", 0.5)]
+    assert [spread.stderr for spread in result.uncertainty.values()] == [0.1, 0.2]
+
+
+def test_a_scorer_whose_own_name_ends_in_a_digit_keeps_it():
+    scores = [inspect_score("rouge", params={"n": 0}), inspect_score("rouge1")]
+    log = inspect(scores=scores, scorers=[{"name": "rouge"}, {"name": "rouge1"}])
+    assert [result.config["scorer"] for result in read_json(log).results] == ["rouge", "rouge1"]

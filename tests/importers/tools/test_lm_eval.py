@@ -96,3 +96,99 @@ def test_tasks_put_on_one_board_are_not_ranked_against_each_other():
 def test_a_value_that_is_no_number_is_listed():
     found = read_json(lm_eval(scores={"acc,none": 0.5, "ppl,none": float("inf"), "f1,none": "N/A"}))
     assert [skipped.where for skipped in found.skipped] == ["task 'sums', 'ppl'", "task 'sums', 'f1'"]
+
+
+PART = {"n-samples": {"sums": {"original": 100, "effective": 20}}}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"dataset_path": "org/sums"}, {"dataset_path": "other/sums"}),
+        ({"dataset_name": "easy"}, {"dataset_name": "hard"}),
+        ({"dataset_kwargs": {"data_files": "a.json"}}, {"dataset_kwargs": {"data_files": "b.json"}}),
+        ({}, {"dataset_kwargs": {"revision": "v2"}}),
+        ({}, {"custom_dataset": "def load():\n    return easy"}),
+        ({}, {"process_results": "def score():\n    return 1"}),
+        ({}, {"metric_list": [{"metric": "acc", "aggregation": "median"}]}),
+        ({}, {"metric_list": [{"metric": "def acc(a, b):\n    return 1"}]}),
+        ({}, {"doc_to_image": "picture"}),
+        ({"fewshot_split": "train"}, {"fewshot_split": "dev"}),
+        ({}, {"fewshot_config": {"fewshot_indices": [3, 4]}}),
+        ({}, {"fewshot_config": {"doc_to_text": "Solved: {{terms}}"}}),
+        ({}, {"an_option_of_next_year": 2}),
+    ],
+)
+def test_other_data_scoring_or_examples_are_another_group(first, second):
+    assert not share_a_group(lm_eval(task=first), lm_eval("org/b", task=second))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"dataset_path": "gsm8k"}, {"dataset_path": "openai/gsm8k"}),
+        ({"dataset_path": "hails/mmlu_no_train"}, {"dataset_path": "cais/mmlu"}),
+        ({}, {"dataset_kwargs": {"trust_remote_code": True, "num_proc": 4}}),
+        ({"process_results": "<function score at 0x7f01>"}, {"process_results": "<function score at 0x01AF>"}),
+        ({"metric_list": [{"metric": "acc"}]}, {"metric_list": [{"metric": "acc", "aggregation": "mean"}]}),
+        ({}, {"fewshot_config": {"sampler": "default", "split": None, "doc_to_text": "Add up: {{terms}}"}}),
+        ({}, {"task_alias": "Sums", "tag": ["maths"], "unsafe_code": False, "should_decontaminate": True}),
+    ],
+)
+def test_what_cannot_change_a_score_is_no_difference(first, second):
+    assert share_a_group(lm_eval(task=first), lm_eval("org/b", task=second))
+
+
+def test_an_unknown_option_of_the_run_keeps_results_apart():
+    assert not share_a_group(lm_eval(), lm_eval("org/b", config={"an_option_of_next_year": 2}))
+
+
+def test_multiturn_without_a_template_is_no_chat():
+    assert share_a_group(lm_eval(), lm_eval("org/b", fewshot_as_multiturn=True, chat_template=None))
+    assert only(lm_eval(chat_template="")).config["chat template"] is True
+
+
+def test_chosen_samples_share_a_group_only_where_the_file_shows_that_they_are_the_same():
+    first, same, other = (lm_eval(f"org/{n}", task_hashes={"sums": hash}, **PART) for n, hash in enumerate("aab"))
+    assert share_a_group(first, same)
+    assert not share_a_group(first, other)
+    assert not share_a_group(lm_eval(**PART), lm_eval("org/b", **PART))
+    assert [notice.code for notice in read_json(lm_eval(**PART)).warnings] == ["subset_not_recorded"]
+    assert share_a_group(*(lm_eval(model, config={"limit": 20}, **PART) for model in ("org/a", "org/b")))
+    named = [read_json(lm_eval(model, **PART), set=["subset ids=first 20"]) for model in ("org/a", "org/b")]
+    assert (len(groups_of(*named)), named[0].warnings) == (1, [])
+
+
+def suite(model, mean, version=1, members=("sums", "products")):
+    """Sums has 100 examples at 0.5, and products 300 at 0.9: weighted 0.8, unweighted 0.7."""
+    run = lm_eval(model, groups={"maths": {"acc,none": mean}}, group_subtasks={"maths": list(members)})
+    run["results"][members[1]] = {"acc,none": 0.9}
+    run["n-samples"][members[1]] = {"original": 300, "effective": 300}
+    run["versions"]["maths"] = version
+    return read_json(run)
+
+
+@pytest.mark.parametrize(
+    ("other", "groups"),
+    [({}, 1), ({"version": 2}, 2), ({"mean": 0.7}, 2), ({"members": ("sums", "quotients")}, 2)],
+)
+def test_a_group_of_tasks_is_alike_only_in_version_weighting_and_members(other, groups):
+    found = groups_of(suite("org/a", 0.8), suite("org/b", **{"mean": 0.8} | other))
+    assert sum(group[0].benchmark == "maths" for group in found) == groups
+
+
+def test_a_name_that_the_harness_made_up_is_warned_of():
+    unnamed = lm_eval(config={"model_args": ""}, model_name="qdpv68r5")
+    assert [notice.code for notice in read_json(unnamed).warnings] == ["model_not_named"]
+    assert read_json(unnamed, method="mine").warnings == []
+    assert read_json(lm_eval("gpt2tiny", model_name="gpt2tiny")).warnings == []
+    assert only(lm_eval(config={"model_args": "model_name=org/a"}, model_name="qdpv68r5")).method == "org/a"
+
+
+def test_only_metrics_that_the_harness_defines_as_fractions_have_a_unit():
+    scores = {"acc,none": 0.5, "exact_match,none": 0.25, "f1,none": 0.5, "bits_per_byte,none": 0.9}
+    built_in = {"metric_list": [{"metric": "exact_match"}]}
+    assert only(lm_eval(scores=scores, task=built_in)).units == {"acc": "FRACTION", "exact_match": "FRACTION"}
+    assert only(lm_eval(scores=scores, task=built_in | {"process_results": "def f(): ..."})).units == {
+        "acc": "FRACTION"
+    }
