@@ -30,8 +30,7 @@ METHODS = {"helm/a", "lm/a", "mteb/a", "inspect/a"}
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("LIKEWISE_DATABASE_URL", f"sqlite:///{tmp_path}/likewise.db")
+def folder(tmp_path):
     for name, content in under("runs", RUNS).items():
         (path := tmp_path / name.replace(":", "_")).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(written(content))
@@ -56,15 +55,15 @@ def test_a_zip_of_tables_says_to_import_them_on_their_own():
         read(zipped({"scores.csv": "model,acc\na,1\n"}))
 
 
-def test_a_folder_prints_one_summary_and_importing_it_again_changes_nothing(folder):
-    first, again = (run("import", folder).stdout.splitlines() for _ in range(2))
+def test_a_folder_prints_one_summary_and_importing_it_again_changes_nothing(api, folder):
+    first, again = (run(api, "import", folder).splitlines() for _ in range(2))
     assert first[0].startswith("4 files (lm-eval, helm, inspect, mteb): 4 created, 0 updated, 0 unchanged, 1 skipped.")
     assert [line.strip() for line in first[-2:]] == [
         "Passed over (import one on its own to see why):",
         str(folder / "notes.txt"),
     ]
     assert again[0].endswith("0 created, 0 updated, 4 unchanged, 1 skipped.")
-    reports = map(json.loads, run("import", folder, "--json").stdout.splitlines())
+    reports = map(json.loads, run(api, "import", folder, "--json").splitlines())
     assert [report["file"] for report in reports] == [
         f"results_{TIME}.json",
         "sums_model=a/run_spec.json",
@@ -76,17 +75,17 @@ def test_a_folder_prints_one_summary_and_importing_it_again_changes_nothing(fold
 @pytest.mark.parametrize(
     ("pattern", "method"), [("helm/*/stats.json", "helm/a"), ("flan*/*", "lm/a"), ("org__m/*/Sums.json", "mteb/a")]
 )
-def test_naming_files_of_a_run_imports_that_run_once(folder, pattern, method):
-    [line] = run("import", *folder.glob(pattern), "--json", "--dry-run").stdout.splitlines()
+def test_naming_files_of_a_run_imports_that_run_once(api, folder, pattern, method):
+    [line] = run(api, "import", *folder.glob(pattern), "--json", "--dry-run").splitlines()
     assert [row["method"] for row in json.loads(line)["rows"]] == [method]
 
 
-def test_a_replacement_prints_its_counts_and_its_difference(folder):
+def test_a_replacement_prints_its_counts_and_its_difference(api, folder):
     table = folder / "scores.csv"
     table.write_text("model,acc\nalder,61\nbirch,58\n")
-    run("import", table, "--benchmark", "Quiz")
+    run(api, "import", table, "--benchmark", "Quiz")
     table.write_text("model,acc\nalder,62\n")
-    said = run("import", table, "--benchmark", "Quiz", "--replace", "last", "--dry-run").stdout
+    said = run(api, "import", table, "--benchmark", "Quiz", "--replace", "last", "--dry-run")
     assert "1 superseded, 1 retracted" in said
     assert "superseded: alder on quiz: acc 61 -> 62" in said
     assert "retracted: birch on quiz: acc 58" in said
@@ -104,5 +103,5 @@ def test_samples_past_a_servers_limit_are_left_out_and_the_figures_are_sent(fold
         return ImportReport.model_validate(response.json())
 
     monkeypatch.setattr(import_, "ask", ask)
-    report = json.loads(run("import", samples, "--server", "unused", "--json").stdout)
+    report = json.loads(run(api, "import", samples, "--server", "unused", "--json"))
     assert (report["created"], report["skipped"][0]["where"]) == (1, "per-example scores")

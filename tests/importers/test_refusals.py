@@ -74,7 +74,7 @@ def test_a_small_file_that_would_fill_memory_is_refused_before_it_does(small_lim
     tracemalloc.start()
     try:
         with pytest.raises(TooLarge, match="LIKEWISE_MAX_UNPACKED_BYTES"):
-            read(content, method="a")
+            read(content, method=None if kind in ("one line", "blank lines") else "a")
         assert tracemalloc.get_traced_memory()[1] < LIMIT * 1.5
     finally:
         tracemalloc.stop()

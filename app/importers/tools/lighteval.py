@@ -73,7 +73,7 @@ def _result(run: Run, task: _Task, keys: list[str], scores: dict[str, Any], valu
     averaged = task.name.endswith(_AVERAGE)
     size, examples = (None, None) if averaged else run.sizes(keys[0])
     measures = list(_measures(scores, run.task(keys[0]), examples, values, averaged=averaged))
-    yield from values.skipped
+    yield from values.skipped or ([] if measures else [Skipped(where=values.where, reason="It has no scores.")])
     if not measures:
         return
     settings = Settings()

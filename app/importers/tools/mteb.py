@@ -62,7 +62,8 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
         message = f"{MTEB_MODEL} only describes a model. Import its folder, which has a file for each task"
         raise Invalid.at(message=message, code="nothing_to_import")
     task, model = whole(_Task, source.json, "an MTEB task file"), _model(source)
-    if task.scores is None and not (task.name or task.mteb_version or is_mteb_task(source)):
+    subsets = list(_subsets(task))
+    if not subsets or (task.scores is None and not (task.name or task.mteb_version or is_mteb_task(source))):
         raise Invalid.at(message="The file is not an MTEB task file: it has no scores", code="wrong_format")
     if not model.name and not options.method:
         message = (
@@ -73,7 +74,7 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     dated = Values("the task")
     date = dated.date(task.date)
     yield from dated.skipped
-    for split, subset, scores in _subsets(task):
+    for split, subset, scores in subsets:
         values = Values(f"split {quoted(split)}, subset {quoted(subset)}")
         if not isinstance(scores, dict):
             yield Skipped(where=values.where, reason="It is not a mapping of metrics to values.")

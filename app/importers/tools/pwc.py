@@ -73,6 +73,7 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
 
 def _top_tasks(source: Source) -> Iterator[Any]:
     repeated: list[str] = []
+    held = 0
 
     class Object(dict[str, Any]):
         def __setitem__(self, key: str, value: Any) -> None:
@@ -88,7 +89,7 @@ def _top_tasks(source: Source) -> Iterator[Any]:
             source.check_memory(held)
             yield piece.encode()
 
-    held, stream = 0, ijson.from_iter(measured())
+    stream = ijson.from_iter(measured())
     try:
         for task in ijson.items(stream, "item" if source.head_text.startswith("[") else "", map_type=Object):
             if repeated:

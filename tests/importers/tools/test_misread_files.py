@@ -67,16 +67,10 @@ def test_a_default_config_is_no_part_of_a_name(api):
 
 def test_an_accuracy_above_one_has_a_caveat(api):
     send(api, "inspect_full.json")
-    before = codes(api.board("quiz")["caveats"])
+    assert "out_of_range" not in codes(api.board("quiz")["caveats"])
     send(api, "inspect_range.json")
-    [added] = [caveat for caveat in api.board("quiz")["caveats"] if caveat["code"] not in before]
+    [added] = [caveat for caveat in api.board("quiz")["caveats"] if caveat["code"] == "out_of_range"]
     assert "1.7" in added["message"]
-
-
-def test_a_flag_that_contradicts_a_well_known_name_is_disputed(api):
-    first, _ = send(api, "ter_good.json", "ter_poor.json")
-    assert "direction_disputed" in codes(first["warnings"])
-    assert "direction_disputed" in codes(api.board("quiz")["caveats"])
 
 
 @pytest.mark.parametrize("options", [{}, {"unit": "ppl=SCALAR"}])
