@@ -1,5 +1,7 @@
 """The `likewise` command."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -28,6 +30,9 @@ def build_cli(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # Loading modules makes many objects and no garbage, which the collector would walk again and again, and at exit.
+    gc.set_threshold(100_000, 5, 5)
+    atexit.register(gc.freeze)
     try:
         build_cli(sys.argv[1] if sys.argv[1:] else None)(prog_name="likewise")
     except (LikewiseError, OSError) as error:

@@ -9,18 +9,20 @@ from app.domain.errors import Fault, Location
 
 Item = TypeVar("Item")
 
+# Both kinds of model defer their building, so that a command builds only those that it uses.
+
 
 class Input(BaseModel):
     """Something a user sends. An unknown field is an error, since ignoring it would lose what they meant."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
 
 class Output(BaseModel):
     """Something we answer. Every field is always present, so generated clients need no checks."""
 
     model_config = ConfigDict(
-        frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+        frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True, defer_build=True
     )
 
     def replace(self, **changes: Any) -> Self:
