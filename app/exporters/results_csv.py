@@ -26,6 +26,6 @@ def rows_of(result: Result, benchmark: Benchmark, group_id: str) -> Iterator[tup
         yield (
             *(result.id, result.benchmark, result.method, name, value, metric.unit, metric.direction, group_id),
             name in result.derived,
-            *(spread and getattr(spread, part) for part in _SPREADS),
+            *(getattr(spread, part, None) for part in _SPREADS),
             *closing,
         )

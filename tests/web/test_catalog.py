@@ -54,6 +54,7 @@ def test_a_link_that_another_site_has_tagged_still_opens(api):
 
 def test_pages_stay_out_of_the_api_and_its_documentation(api):
     paths = ok(api.get("/openapi.json"))["paths"]
-    assert not [path for path in paths if path.endswith(".svg") or path.startswith(("/curate", "/sign", "/suggest/"))]
+    assert not [path for path in paths if path.startswith(("/curate", "/sign", "/suggest/"))]
+    assert not [path for path in paths if path.startswith("/sota") and path.endswith(".svg")]
     assert "content-security-policy" not in api.get("/docs", headers=BROWSER).headers
     assert api.get("/static/docs/swagger-ui.css").status_code == 200

@@ -149,8 +149,9 @@ def _variant_keys(board: BoardResults, placed: Sequence[_Placed], x_key: str | N
 
 def _points(line: Sequence[_Placed], metric: str) -> tuple[SpreadKind | None, list[CurvePoint]]:
     scores = [(placed.member.entry.values[metric], placed.member.entry.uncertainty.get(metric)) for placed in line]
-    kind, intervals = shared_intervals(scores) or (None, [(None, None)] * len(line))
-    return kind, [
+    shared = shared_intervals(scores)
+    intervals: Sequence[tuple[float | None, float | None]] = shared[1] if shared else [(None, None)] * len(line)
+    return shared[0] if shared else None, [
         CurvePoint(x=x, label=label, value=value, result_id=entry.id, source=entry.source, low=low, high=high)
         for (x, label, (entry, _)), (value, _), (low, high) in zip(line, scores, intervals, strict=True)
     ]

@@ -81,4 +81,4 @@ def _label(mark: Decimal, step: Decimal) -> str:
     if not -6 <= step.adjusted() < 15:
         return f"{mark.normalize():e}"
     power, prefix = next(((p, prefix) for p, prefix in _PREFIXES if step.adjusted() >= max(p - 1, 3)), (0, ""))
-    return f"{mark.scaleb(-power).normalize():f}{prefix}"
+    return f"{mark.scaleb(-power).normalize():,f}{prefix}"
