@@ -1,11 +1,13 @@
 """The app factory."""
 
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
@@ -24,6 +26,9 @@ from app.api.routing import routers_in
 from app.config import Config, load_config
 from app.mcp import http as mcp
 from app.services.registry import Registry
+
+# FastAPI silences this around a parameter's model, but our models are built later, on first use.
+warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
 
 
 def create_app(config: Config | None = None) -> FastAPI:
