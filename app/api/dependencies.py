@@ -40,6 +40,15 @@ async def _anyone(request: Request) -> Writer:
     return Writer(backend, ANONYMOUS)
 
 
+async def check_limit(request: Request) -> int | None:
+    backend = backend_of(request.scope)
+    if request.headers.get("authorization"):
+        await identify(request)
+        return None
+    backend.anonymous_checks.count(request)
+    return backend.config.max_check_bytes
+
+
 def site_at(request: Request) -> Site:
     return Site(str(backend_of(request.scope).config.public_url or request.base_url).rstrip("/"))
 
@@ -50,6 +59,8 @@ async def site_of(request: Request) -> Site:
 
 Db = Annotated[Backend, Depends(_backend)]
 Here = Annotated[Site, Depends(site_of)]
+# The most bytes that the caller may have checked: None with a token. Without one, it also counts against a rate.
+CheckLimit = Annotated[int | None, Depends(check_limit)]
 # Each gives a `Writer` for the caller. `Anyone` needs no token, and is rate-limited without one.
 Anyone = Annotated[Writer, Depends(_anyone)]
 Contributor = Annotated[Writer, Depends(Needs(TokenRole.CONTRIBUTOR))]

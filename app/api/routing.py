@@ -122,6 +122,14 @@ def created_or_ok(model: type[BaseModel]) -> dict[str, Any]:
     return {"status_code": 201, "responses": {200: {"model": model, "description": "Nothing new was made."}}}
 
 
+async def require_files_only(request: Request, *, most: int) -> None:
+    """Refuses the fields of an upload that FastAPI would silently drop."""
+    fields = [name for name, _ in (await request.form()).multi_items()]
+    unread = [name for name in fields if name != "file"] + ["file"] * (fields.count("file") > most)
+    if unread:
+        raise Invalid.of([Fault(("body", name), "send one file, and options as query parameters") for name in unread])
+
+
 def answer_with(response: Response, outcome: Outcome, *, dry_run: bool = False) -> None:
     response.status_code = 201 if outcome is Outcome.CREATED and not dry_run else 200
 

@@ -1,5 +1,6 @@
 """The API's answers, cut down to what an agent needs. Each keeps its caveats and names a URL to cite."""
 
+import io
 from collections.abc import Callable
 from typing import Any
 
@@ -10,17 +11,22 @@ from app.domain.errors import NotFound, listing
 from app.exporters.wording import spread_words
 from app.schemas.analysis.compare import CompareQuery
 from app.schemas.analysis.contests import HeadToHeadQuery
+from app.schemas.analysis.curves import CurveQuery
 from app.schemas.analysis.placing import PlaceQuery
 from app.schemas.boards.board import BoardQuery, BoardRow
 from app.schemas.catalog.benchmarks import BenchmarkQuery
 from app.schemas.catalog.search import SearchQuery
+from app.schemas.imports.options import ImportOptions
+from app.schemas.suites.table import TableQuery
 from app.services import benchmarks
-from app.services.analysis import compare, placing
+from app.services.analysis import checks, compare, curves, placing
 from app.services.analysis.head_to_head import head_to_head as head_to_head_of
 from app.services.boards import board_reading
 from app.services.catalog import benchmark_lists, listings
+from app.services.imports.importing import Upload
 from app.services.registry import Read
 from app.services.runs import evidence
+from app.services.suites import tables
 
 Answer = dict[str, Any]
 # What a tool makes of a snapshot, given where the registry is.
@@ -50,15 +56,14 @@ def _cited(answer: Answer, site: Site, path: str, query: BaseModel | None = None
     return {**_compact(answer), "url": site.url(path, parameters)}
 
 
-def _slug(read: Read, slug: str) -> str:
-    """An agent has no list in front of it, so a wrong slug is answered with the likely ones."""
-    if found := benchmarks.resolve(read, [slug]).get(slug):
-        return found.slug
-    near = benchmark_lists.list_benchmarks(read, BenchmarkQuery(q=slug)).items
-    known = listing(
-        benchmark.slug for benchmark in near or benchmark_lists.list_benchmarks(read, BenchmarkQuery()).items
-    )
-    raise NotFound(f"No benchmark has the slug '{slug}'. Choose from {known}, or use the search tool.")
+def _slug(read: Read, name: str) -> str:
+    """An agent has no list in front of it, so a wrong name is answered with the nearest, or with what there is."""
+    try:
+        return benchmarks.named(read, name).slug
+    except NotFound as error:
+        near = benchmark_lists.list_benchmarks(read, BenchmarkQuery(q=name)).items
+        known = listing(one.slug for one in near or benchmark_lists.list_benchmarks(read, BenchmarkQuery()).items)
+        raise NotFound(f"{error.detail} Choose from {known}, or use the search tool.") from None
 
 
 def search(read: Read, site: Site, query: SearchQuery) -> Answer:
@@ -108,3 +113,17 @@ def place(read: Read, site: Site, slug: str, query: PlaceQuery) -> Answer:
 
 def evidence_of(read: Read, site: Site, id: str) -> Answer:
     return _cited(evidence.get_evidence(read, id).model_dump(mode="json"), site, f"/results/{id}/evidence")
+
+
+def table(read: Read, site: Site, query: TableQuery) -> Answer:
+    return _cited(tables.get_table(read, query).model_dump(mode="json"), site, "/table", query)
+
+
+def curve(read: Read, site: Site, slug: str, query: CurveQuery) -> Answer:
+    found = curves.get_curve(read, slug := _slug(read, slug), query)
+    return _cited(found.model_dump(mode="json"), site, f"/sota/{slug}/curve", query)
+
+
+def check(read: Read, site: Site, text: str, options: ImportOptions, most_bytes: int) -> Answer:
+    found = checks.check_table(read, Upload("table", io.BytesIO(text.encode(errors="replace"))), options, most_bytes)
+    return _cited(found.model_dump(mode="json"), site, "/check")

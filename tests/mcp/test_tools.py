@@ -50,6 +50,9 @@ def test_every_tool_says_that_it_only_reads(server, mode):
         "head_to_head",
         "place_value",
         "get_evidence",
+        "get_table",
+        "get_curve",
+        "check_table",
     }
     assert all(tool.annotations.read_only_hint for tool in tools)
 
@@ -108,3 +111,17 @@ def test_evidence_comes_with_its_scope_and_what_is_not_established(server):
     (study,) = found["grader_agreement"]
     assert (study["value"], "consensus criteria only" in study["summary"]) == (0.709, True)
     assert found["not_established"] == full.json()["not_established"]
+
+
+def test_an_agent_reads_a_table_and_a_curve_and_checks_a_figure(server):
+    table, _ = answer(server, "get_table", columns=[INSTRUCTION], where=["Actor Model:Qwen3-8B"])
+    assert [(row["method"], row["cells"][0]["value"]) for row in table["rows"]] == [
+        ("Alternating RL", 76.1),
+        ("Scalarized RL", 75.0),
+    ]
+    curve, _ = answer(server, "get_curve", benchmark=INSTRUCTION, x="Actor Model", method="Alternating RL")
+    assert [point["value"] for point in curve["series"][0]["points"]] == [57.6, 71.6, 76.1, 78.8]
+    text = "Model,Actor Model,Score\nScalarized RL,Qwen3-8B,76.2\n"
+    check, _ = answer(server, "check_table", table=text, benchmark=INSTRUCTION)
+    assert check["cells"][0]["verdict"] == "differs"
+    assert "Qwen3-14B" in check["cells"][0]["explanation"]

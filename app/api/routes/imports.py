@@ -5,8 +5,7 @@ from typing import Annotated
 from fastapi import Query, Request, Response, UploadFile
 
 from app.api.dependencies import Contributor, Db
-from app.api.routing import answer_with, api_router, created_or_ok
-from app.domain.errors import Fault, Invalid
+from app.api.routing import answer_with, api_router, created_or_ok, require_files_only
 from app.domain.terms import Outcome
 from app.schemas.base import DryRun
 from app.schemas.imports.options import ImportOptions
@@ -25,10 +24,7 @@ async def import_file(
     response: Response,
 ) -> ImportReport:
     """Imports a file in one transaction. Each value is stored or listed in `skipped`; a repeat changes nothing."""
-    fields = [name for name, _ in (await request.form()).multi_items()]
-    fields.remove("file")
-    if fields:
-        raise Invalid.of([Fault(("body", name), "send one file, and options as query parameters") for name in fields])
+    await require_files_only(request, most=1)
     report = await write.dry(options.dry_run)(
         importing.import_file, importing.Upload(file.filename or "file", file.file), options
     )
