@@ -179,3 +179,48 @@ def test_a_doi_or_arxiv_id_names_one_paper_with_or_without_its_prefix(api):
         papers = [ok(api.post("/papers", json={field: text})) for text in (*prefixed, bare)]
         assert {(paper["id"], paper[field]) for paper in papers} == {(papers[0]["id"], bare)}
         assert ok(api.get("/papers", params={field: prefixed[0]}))["page"]["total"] == 1
+
+
+def test_a_retracted_result_does_not_lock_the_owner_out(api):
+    owner, other = api.signed("contributor", "owner"), api.signed("contributor", "other")
+    api.benchmark(headers=owner)
+    ok(api.post(f"/results/{api.result(headers=other)}/retract", json={"reason": "Mine."}, headers=other))
+    assert ok(api.patch("/benchmarks/bench", json={"description": "Mine."}, headers=owner))["description"] == "Mine."
+
+
+def test_taking_the_id_that_another_would_derive_does_not_swallow_their_result(api):
+    api.benchmark()
+    ana, ben = api.signed("contributor", "ana"), api.signed("contributor", "ben")
+    for score in (1, 2):
+        id = ok(api.post("/results?dry_run=true", json=body("Hers", 90), headers=ana))["result"]["id"]
+        api.result("His", score, id=id, headers=ben)
+    assert [ok(api.post("/results", json=body("Hers", 90), headers=ana))["outcome"] for _ in range(2)] == [
+        "created",
+        "unchanged",
+    ]
+    assert standings(api.board()) == [[(1, "Hers", 90), (2, "His", 2), (3, "His", 1)]]
+
+
+def test_a_script_run_again_does_not_undo_an_overwrite_under_the_derived_id(api):
+    api.benchmark()
+    ok(api.post("/results?on_conflict=update", json=body(score=51, id=api.result())))
+    again = ok(api.post("/results", json=body()))
+    assert (again["outcome"], again["result"]["values"]) == ("unchanged", {"Score": 51})
+
+
+def test_an_overwritten_value_loses_an_interval_that_no_longer_fits(api):
+    api.benchmark()
+    api.result(score=60, id="a", uncertainty={"Score": {"low": 58, "high": 62}})
+    answer = ok(api.post("/results?on_conflict=update", json=body(score=80, id="a")))
+    assert (answer["result"]["uncertainty"], codes(answer["warnings"])) == ({}, ["uncertainty_dropped"])
+
+
+def test_the_log_shows_each_version_as_it_was(api):
+    api.benchmark()
+    first = ok(api.post("/results", json=body(id="a")))["result"]
+    ok(api.patch("/benchmarks/bench/metrics/Score", json={"name": "Points"}))
+    last = ok(api.get("/results/a"))
+    for path in ("/results/a/history", "/changes?kind=result"):
+        entries = [(entry["action"], entry["before"], entry["after"]) for entry in ok(api.get(path))["items"]]
+        assert entries == [("created", None, first), ("renamed", first, last)]
+    assert (last["values"], last["version"]) == ({"Points": 50}, 2)
