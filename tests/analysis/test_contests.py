@@ -1,3 +1,9 @@
+from itertools import combinations
+from random import Random
+
+import pytest
+from scipy import stats
+
 from tests.client import INSTRUCTION, REWARD, codes, ok, refused
 
 
@@ -97,3 +103,73 @@ def test_standings_count_only_meetings_inside_groups(api):
         ("C", 0, 1, 1, 1),
     ]
     assert "uneven_schedule" in codes(answer["caveats"])
+
+
+def standing_rows(api):
+    return {row["method"]: row for row in ok(api.get("/sota/bench/standings"))["items"]}
+
+
+def test_a_verdict_rests_on_figures_that_one_source_reported(api):
+    api.benchmark()
+    api.result("A", 60.1, evaluator="X")
+    at_x, at_y = api.result("B", 61.0, evaluator="X"), api.result("B", 54.4, evaluator="Y")
+    answer = contest(api)
+    (pair,) = answer["pairs"]
+    assert (counts(answer), answer["disputed"], pair["b"], pair["delta"]) == ((0, 1, 0), 1, 61, -0.9)
+    assert (pair["b_results"], pair["b_source"], pair["a_passed_over"]) == ([at_x], "X", [])
+    (other,) = pair["b_passed_over"]
+    assert [other[name] for name in ("value", "source", "results", "changes_winner")] == [54.4, "Y", [at_y], True]
+    assert "B wins by 0.9 at X. Y disagrees: it reports 54.4 for B" in answer["explanation"]
+
+    rows = standing_rows(api)
+    assert (counts(rows["A"]), counts(rows["B"]), rows["B"]["passed_over"]) == ((0, 1, 0), (1, 0, 0), [other])
+    assert "sources_disagree" in codes(ok(api.get("/sota/bench/standings"))["caveats"])
+
+
+def test_standings_add_up_the_verdicts_of_head_to_head(api):
+    api.benchmark()
+    random, methods = Random(7), "ABCDEF"
+    results = [
+        {"benchmark": "bench", "method": method, "evaluator": source, "values": {"Score": random.randint(1, 5)}}
+        for method in methods
+        for source in random.sample("WXYZ", random.randint(1, 3))
+    ]
+    ok(api.post("/results/batch", json={"results": results}))
+    totals = {method: [0, 0, 0] for method in methods}
+    for a, b in combinations(methods, 2):
+        outcome = counts(contest(api, a, b)).index(1)
+        totals[a][outcome] += 1
+        totals[b][(1, 0, 2)[outcome]] += 1
+    assert {method: list(counts(row)) for method, row in standing_rows(api).items()} == totals
+
+
+def test_a_size_that_one_source_leaves_out_makes_no_second_contestant(api):
+    api.benchmark()
+    api.result("A", 60, {"parameters": "7B", "shots": 0})
+    api.result("A", 70, {"shots": 5})
+    api.result("B", 65, {"shots": 5})
+    answer = contest(api)
+    assert (counts(answer), answer["a"]["settings"]) == ((1, 0, 0), {"parameters": "7B"})
+
+
+def test_each_pair_has_its_own_test(api):
+    api.benchmark()
+    for method, score in (("A", 60), ("B", 55)):
+        api.result(method, score, uncertainty={"Score": {"stderr": 1}})
+    answer = contest(api)
+    test = answer["pairs"][0]["separation"]
+    assert (answer["sign_test_p"], test["test"], test["separated"]) == (1, "unpaired_z", True)
+    assert test["p_value"] == pytest.approx(2 * stats.norm.sf(5 / 2**0.5))
+
+
+def test_repeats_are_tested_by_their_spread(api):
+    api.benchmark()
+    ours, theirs = [60, 61, 63], [55, 56, 56.5, 59]
+    for method, scores in (("A", ours), ("B", theirs)):
+        for seed, score in enumerate(scores):
+            api.result(method, score, {"seed": seed})
+    test = contest(api)["pairs"][0]["separation"]
+    assert (test["test"], test["p_value"]) == (
+        "welch_t",
+        pytest.approx(stats.ttest_ind(ours, theirs, equal_var=False)[1]),
+    )

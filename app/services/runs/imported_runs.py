@@ -81,7 +81,8 @@ def _fitting(
     benchmark: Benchmark, result: Result, sent: ResultIn, spelling: str, given: ExampleScores, examples: int | None
 ) -> ExampleScores:
     """The scores as a run keeps them, if they add up to the figure as it was sent and the result still has that."""
-    metric, value, unit = benchmark.metric(spelling), sent.values[spelling], sent.units.get(spelling)
+    metric, value = benchmark.metric(spelling), sent.values[spelling]
+    unit = sent.units.get(spelling) or metric.unit_sent(sent.benchmark, spelling)
     factor = conversion(unit, metric.unit)
     if (now := result.values.get(metric.name)) != (scaled(value, factor) if factor else value):
         raise ScoresDoNotFit(f"the figure has been {'removed' if now is None else f'changed to {figure(now)}'} since")

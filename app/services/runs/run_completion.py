@@ -53,7 +53,8 @@ def import_run(write: Write, stated: ResultIn, examples: Sequence[ExampleIn]) ->
     published = result_reading.stored(write, report.result_id)
     if not published.undone:
         return Recorded(Outcome.UNCHANGED, published.result)
-    return _publish(write, benchmarks.named_in(write, report.benchmark), report, report.scores)
+    as_sent = report.replace(benchmark=held.run.benchmark)
+    return _publish(write, benchmarks.named_in(write, report.benchmark), as_sent, report.scores)
 
 
 def _complete(write: Write, held: StoredRun) -> tuple[StoredRun, Recorded]:
@@ -115,6 +116,10 @@ def _publish(write: Write, benchmark: Benchmark, run: Run, scores: RunScores) ->
                 continue
             values[metric.name] = tag.value
             uncertainty[metric.name] = Uncertainty.model_construct(stderr=tag.stderr, examples=tag.examples)
+    # After a merge of units, a value that states none would be read in the old one.
+    units |= {
+        name: m.unit for name in values if name not in units and (m := benchmark.metric(name)).sent_units and m.unit
+    }
     body = ResultIn.model_construct(
         **{name: getattr(run, name) for name in (*DETAILS, "benchmark", "method", "config", "provenance")},
         id=run.result_id,

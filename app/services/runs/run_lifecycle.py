@@ -76,7 +76,8 @@ def start(write: Write, body: RunIn, id: str, sent: str) -> StoredRun:
     run = Run(
         **body.model_dump(include={*DETAILS, *_HASHED, "method", "evaluation", "expected_examples", "repeats"}),
         id=id,
-        benchmark=benchmark.slug,
+        # As it was sent, so that undoing a merge takes the run's result back there.
+        benchmark=body.benchmark,
         metric=metric.name,
         grader=grader_of(benchmark, config),
         config=config,
