@@ -20,7 +20,15 @@ TABLE = table(alder=[1, 1, 1, 0], birch=[0, 1, 0, 0])
 # The same figures, from other examples.
 SHUFFLED = table(alder=[1, 1, 1, 0], birch=[0, 0, 0, 1])
 # The same results, without their scores.
-FIGURES = "model,score,stderr,examples\nalder,0.75,0.25,4\nbirch,0.25,0.25,4\n"
+FIGURES = [
+    body(method) | {"values": {"score": value}, "uncertainty": {"score": {"stderr": 0.25, "examples": 4}}}
+    for method, value in (("alder", 0.75), ("birch", 0.25))
+]
+
+
+def post_figures(api, headers=None):
+    api.benchmark(metrics=[{"name": "score", "direction": "higher"}], headers=headers)
+    return [ok(api.post("/results", json=sent, headers=headers))["result"]["id"] for sent in FIGURES]
 
 
 def record(api):
@@ -104,20 +112,18 @@ def test_scores_are_attached_only_if_they_add_up(api, value, scores, examples, r
 
 
 def test_scores_that_arrive_later_attach_to_the_result_and_can_be_undone(api):
-    first = load(api, FIGURES)
-    ids = [row["id"] for row in results(api).values()]
+    ids = post_figures(api)
     later = load(api, TABLE)
     assert (later["created"], later["updated"], record(api)) == (0, 2, (2, 0, 2))
     assert [row["id"] for row in results(api).values()] == ids
     ok(api.post(f"/imports/{later['id']}/undo"))
     assert (record(api), listed_runs(api)) == (None, 0)
-    ok(api.post(f"/imports/{first['id']}/undo"))
-    assert ok(api.get("/results"))["items"] == []
+    assert [row["id"] for row in results(api).values()] == ids
 
 
 def test_only_the_owner_or_a_curator_adds_scores(api):
     ada, bo = api.signed("contributor", "ada"), api.signed("contributor", "bo")
-    load(api, FIGURES, ada)
+    post_figures(api, ada)
     warning = next(one for one in load(api, TABLE, bo)["warnings"] if one["code"] == "example_scores_left_out")
     assert ("only 'ada'" in warning["message"], record(api)) == (True, None)
     load(api, TABLE)
