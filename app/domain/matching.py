@@ -33,6 +33,8 @@ class Candidate:
     preference: tuple[Any, ...] = ()
     # Marks on which saying nothing is not sure to be agreement.
     doubts: frozenset[Hashable] = frozenset()
+    # The side that it takes on a mark of which it says nothing: a bare `Llama 3` is Meta's, and not a copy.
+    presumed: Marks = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,9 +115,10 @@ def _agreeing(
         yield frozenset(), (bucket[0],)
         return
     dividing = contested(bucket) | doubts
+    stated = {item for candidate in bucket for item in candidate.marks.items() if item[0] in dividing}
     sides = defaultdict(list)
     for candidate in bucket:
-        sides[frozenset(item for item in candidate.marks.items() if item[0] in dividing)].append(candidate)
+        sides[frozenset(stated.intersection({**candidate.presumed, **candidate.marks}.items()))].append(candidate)
     for said, side in sides.items():
         for group in connected(side, keys):
             yield said, tuple(sorted(group, key=lambda candidate: (candidate.preference, candidate.id)))
@@ -132,4 +135,5 @@ def combined(group: Sequence[Candidate]) -> Candidate:
         frozenset().union(*(candidate.likely_keys for candidate in group)),
         {mark: values for candidate in group for mark, values in candidate.marks.items()},
         group[0].preference,
+        presumed=group[0].presumed,
     )

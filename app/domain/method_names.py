@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from app.domain.name_dates import find_date
-from app.domain.publishers import split_publisher
+from app.domain.publishers import maker_of, split_host, split_publisher
 from app.domain.spellings import join_tokens, plain_text, tokens_of
 
 # Stand for a date and a size among the tokens. No folded name holds a capital.
@@ -26,6 +26,11 @@ _VARIANTS = {
     "bnb", "quantized", "quantised", "lora", "uncased", "cased", "multilingual",
 }  # fmt: skip
 _MOVABLE = _TIERS | _TUNINGS | {"preview"}
+# Folding loses these minus signs: an ablation's, as in `Ours - attention`, and an exponent's.
+_MINUS = re.compile(
+    rf"\s[-\u2013\u2212]\s*(?=[a-z]+\b)(?!{'|'.join(sorted(_MOVABLE))})|(?<=[0-9]e)-(?=0?[0-9]\b)", re.IGNORECASE
+)
+_INSTRUCT = re.compile("instr(?:uct)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,9 @@ class MethodName:
     publisher: str | None
     publisher_certain: bool
     year: str | None
+    host: str | None
+    # Of its family, where that is well known.
+    maker: str | None
 
     @property
     def date(self) -> str | None:
@@ -61,6 +69,7 @@ class MethodName:
         words = set(tokens)
         stated = {
             "publishers": self.publisher,
+            "hosts": self.host,
             "years": self.year,
             "dates": self.date,
             "sizes": " ".join(token for token in tokens if token.startswith(_SIZE)),
@@ -79,7 +88,8 @@ class MethodName:
 
 
 def read_method(name: str) -> MethodName:
-    publisher, rest, certain = split_publisher(name)
+    host, published = split_host(_MINUS.sub("~", name))
+    publisher, rest, certain = split_publisher(published)
     text = _CLAUDE_POINT.sub(r"\1.\2", plain_text(rest))
     if dated := find_date(text):
         text = f"{dated.before}{_DATE}{dated.after}"
@@ -87,12 +97,14 @@ def read_method(name: str) -> MethodName:
     tokens = []
     for token in tokens_of(_SIZES.sub(f"({_SIZE})", text).replace(_DATE, f"({_DATE})")):
         if token == _SIZE:
-            tokens.append(_SIZE + "".join(next(sizes)).replace(" ", ""))
+            number, unit = next(sizes)
+            tokens.append(_SIZE + number.replace(" ", "").removesuffix(".0") + unit)
         elif token == _DATE and dated:
             tokens.append(_DATE + dated.date)
         else:
-            tokens.append(token.removesuffix("ruct") if tokens and token.endswith("instruct") else token)
-    return MethodName(tuple(tokens), join_tokens(tokens) or text, publisher, certain, dated.year if dated else None)
+            tokens.append(_INSTRUCT.sub("inst", token) if tokens else token)
+    year = dated.year if dated else None
+    return MethodName(tuple(tokens), join_tokens(tokens) or text, publisher, certain, year, host, maker_of(rest))
 
 
 def _loose(tokens: tuple[str, ...]) -> list[str]:
@@ -102,11 +114,20 @@ def _loose(tokens: tuple[str, ...]) -> list[str]:
     for index, token in enumerate(tokens):
         if one_pair and index and digits[index - 1] and digits[index]:
             loose[-1] += f".{token}"
-        elif token == "it" and index and tokens[index - 1].startswith(_SIZE):
+        elif (
+            token == "/" and index and tokens[index - 1].isalpha() and "".join(tokens[index + 1 : index + 2]).isdigit()
+        ):
+            continue
+        elif token in ("it", "ins") and index and tokens[index - 1].startswith(_SIZE):
             loose.append("inst")
         elif token != "hf" or not 0 < index == len(tokens) - 1:
             loose.append(token)
     return [token.removesuffix(".0") for token in loose]
+
+
+def _is_patch_size(around_slash: tuple[str, ...]) -> bool:
+    """As in `ViT-B/16`, which file names write `ViT-B-16`."""
+    return around_slash[0].isalpha() and around_slash[-1].isdigit()
 
 
 def _loose_key(tokens: list[str]) -> str:

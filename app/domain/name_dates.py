@@ -10,7 +10,7 @@ _NAMED = (
 )
 _YEAR, _SHORT_YEAR = "(?P<year>20[12][0-9]|203[0-9])", "(?P<year>[23][0-9])"
 _MONTH, _DAY = "(?P<month>0[1-9]|1[0-2])", "(?P<day>0[1-9]|[12][0-9]|3[01])"
-_ANY_DAY, _LATE_DAY = "(?P<day>0?[1-9]|[12][0-9]|3[01])", "(?P<day>1[3-9]|2[0-9]|3[01])"
+_ANY_DAY, _LATE_DAY = "(?P<day>0?[1-9]|[12][0-9]|3[01])(?:st|nd|rd|th)?", "(?P<day>1[3-9]|2[0-9]|3[01])"
 # In the order in which they are tried. Without a group for the month, a form is left as it is.
 _FORMS = [
     re.compile(rf"(?<![0-9])(?<![0-9]\.)(?:{form})(?![0-9a-z]|\.[0-9])")
@@ -18,6 +18,8 @@ _FORMS = [
         f"{_YEAR}(?P<gap>[ /.]?){_MONTH}(?P=gap){_DAY}",
         f"{_LATE_DAY}[ /.]{_MONTH}[ /.]{_YEAR}",
         f"{_MONTH}[ /.]{_LATE_DAY}[ /.]{_YEAR}",
+        f"(?P<month>[1-9])/{_LATE_DAY}/{_YEAR}",
+        f"{_YEAR}(?P<gap>[ /.])(?P<month>[1-9])(?P=gap){_ANY_DAY}",
         # 05-06-2025 may be in May or in June.
         f"[0-9]{{2}}[ /.][0-9]{{2}}[ /.]{_YEAR}",
         f"{_NAMED} ?{_ANY_DAY}[ ,]{_YEAR}",
@@ -51,8 +53,8 @@ def find_date(text: str) -> NameDate | None:
             parts = found.groupdict()
             if "month" not in parts and "named" not in parts:
                 return None
-            month = parts.get("month") or f"{_MONTHS.index(parts['named'][:3]) + 1:02}"
+            month = f"{parts.get('month') or _MONTHS.index(parts['named'][:3]) + 1:0>2}"
             year = f"20{parts['year'][-2:]}" if "year" in parts else None
             date = f"{month}-{parts['day']:0>2}" if "day" in parts else f"{year}-{month}"
-            return NameDate(text[: found.start()], text[found.end() :], date, year)
+            return NameDate(text[: found.start()].removesuffix("@"), text[found.end() :], date, year)
     return None

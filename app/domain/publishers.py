@@ -78,15 +78,26 @@ _MAKERS = {
     "mistral": "mistral",
     "mixtral": "mistral",
     "deepseek": "deepseek",
+    "nemotron": "nvidia",
+    "jamba": "ai21",
 }
+# They serve, convert or copy what others publish.
+_HOSTS = re.compile(
+    "hf|vllm|sglang|openrouter|together(?: ai)?|fireworks(?: ai)?|groq|azure(?: ?ai)?|bedrock.*|vertex(?: ai)?"
+    "|perplexity|deepinfra|replicate|unsloth|thebloke|bartowski|models?|results?|local"
+)
+# A family's name with nothing but a version, a size and a tuning: nothing of another publisher's own.
+_PLAIN_MODEL = re.compile(r"[a-z]+(?:[ 0-9.]|(?<=[0-9])[xbm]|v(?=[0-9])|instruct|chat|base|it|hf)*")
 # Before a slash, these say how a model was trained or run, and not who published it.
 _NO_PUBLISHER = re.compile(
-    r"agent|openhands|checkpoint|output|\b(?:w|q?lora|sft|[dp]po|grpo|rlhf|rag|cot|gguf|awq|gptq|ollama|mlx|ensemble)\b"
+    r"agent|openhands|checkpoint|output|tuned|pruned|distilled|quantized|ablation|baseline|^(?:run|exp|seed|v) ?[0-9]"
+    r"|\b(?:w|q?lora|sft|[dp]po|grpo|rlhf|rag|cot|react|gguf|awq|gptq|ollama|mlx|ensemble|base|ours|teacher|student)\b"
 )
 _HUB_ID = re.compile(r"([A-Za-z0-9][\w.-]+?)(?:/|__)([A-Za-z][^/]+)")
 _SIZE = re.compile(r"[0-9][bm]\b")
 _VERSIONED = re.compile("[0-9-]")
 _FAMILY = re.compile("[a-z]+")
+_AFTER_MAKER = re.compile("[ :.]")
 
 
 class Published(NamedTuple):
@@ -96,21 +107,33 @@ class Published(NamedTuple):
     certain: bool = True
 
 
+def split_host(name: str) -> tuple[str | None, str]:
+    """The host in front of a publisher, as in `openrouter/openai/gpt-4o`, and the rest of the name."""
+    host, _, rest = name.partition("/")
+    return (fold(host), rest) if _HOSTS.fullmatch(fold(host)) and _HUB_ID.fullmatch(rest) else (None, name)
+
+
+def maker_of(name: str) -> str | None:
+    """Who makes the well-known family that a name without a publisher starts with."""
+    return _MAKERS.get(_family(fold(name)))
+
+
 def split_publisher(name: str) -> Published:
     """A method's publisher, and the rest of its name."""
     hub = _HUB_ID.fullmatch(name.strip())
     if hub is None or _NO_PUBLISHER.search(prefix := fold(hub[1])):
         return _named_maker(name)
     rest = _named_maker(hub[2]).name
-    if prefix in _KNOWN:
-        return Published(_KNOWN[prefix], rest)
+    if publisher := _KNOWN.get(prefix):
+        copied = maker_of(rest) not in (None, publisher) and _PLAIN_MODEL.fullmatch(fold(rest))
+        return Published(publisher, rest, certain=not copied)
     # `BERT/RoBERTa`, `ViT-B/Swin` and `Llama-7B/Mistral-7B` are two models.
     sized = bool(_SIZE.search(fold(rest)))
     if " " in hub[2] or _SIZE.search(prefix) or _family(prefix) in _MAKERS or not (sized or hub[1].islower()):
         return Published(None, name)
     if not sized and not _VERSIONED.search(hub[2]):
         return Published(None, name)
-    return Published(prefix, rest, certain=sized and _family(fold(rest)) not in _MAKERS)
+    return Published(prefix, rest, certain=sized and not maker_of(rest) and not _HOSTS.fullmatch(prefix))
 
 
 def split_dataset_publisher(name: str) -> Published:
@@ -120,10 +143,10 @@ def split_dataset_publisher(name: str) -> Published:
 
 
 def _named_maker(name: str) -> Published:
-    """A maker in front of its own family needs no slash: `Meta-Llama-3`, `OpenAI o1`."""
-    first, _, rest = fold(name).partition(" ")
+    """A maker in front of its own family needs no slash: `Meta-Llama-3`, `OpenAI o1`, `Anthropic: Claude 3`."""
+    first, _, rest = _AFTER_MAKER.sub(" ", fold(name), 1).partition(" ")
     maker = _KNOWN.get(first)
-    if maker and first not in _MAKERS and _MAKERS.get(_family(rest)) == maker:
+    if maker and first not in _MAKERS and maker_of(rest) == maker:
         return Published(maker, rest)
     return Published(None, name)
 

@@ -9,9 +9,12 @@ _WIDE = str.maketrans("\uff08\uff09\uff3b\uff3d\u3010\u3011\u00d7\u2019", "()[][
 # A number, a run of letters, or any one other character.
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)*|[^\W0-9_]+|.", re.DOTALL)
 # What only separates: brackets, a hyphen that is no minus sign, a comma outside a number, a full stop after a word.
-_SEPARATOR = re.compile(r"(?<=[^\W_]|[)\]}.])[-_]+(?=[^\W_]|[(\[{])|[()\[\]{}]|(?<![0-9]),|,(?![0-9])|(?<=[^\W0-9_])\.")
+_SEPARATOR = re.compile(
+    r"(?<=[^\W_]|[)\]}.])[-_]+(?=[^\W_]|[(\[{])|[()\[\]{}]"
+    r"|(?<![0-9]),|,(?![0-9])|(?<=[^\W0-9_])\.(?![0-9])"
+)
 # "(2)" and "[12]" are as often a footnote or a citation as a version.
-_FOOTNOTE = re.compile(r"[(\[]([0-9]{1,3})[)\]]")
+_FOOTNOTE = re.compile(r"[(\[]([1-9][0-9]{0,2})[)\]]")
 
 # Each word of a metric's name, with the word that it is short for.
 _ABBREVIATIONS = {

@@ -45,6 +45,14 @@ SURE = """
     BiDAF + Self Attention (ensemble) | BiDAF+SelfAttention ensemble
     通义千问 2.5 | 通义千问（2.5）
     deepseek/deepseek-r1 | deepseek-ai/DeepSeek-R1
+    DeepSeek-V3-0324 | DeepSeek-V3 (March 24th, 2025) | DeepSeek-V3 (3/24/2025) | DeepSeek-V3 (2025-3-24)
+    claude-3-haiku@20240307 | Anthropic: Claude 3 Haiku (2024-03-07) | anthropic.claude-3-haiku-20240307
+    gemini-1.5-pro-002 | Gemini 1.5 Pro (002)
+    Pythia 1B | Pythia 1.0B
+    Granite 3.1 - 8B - Instruct | ibm-granite/granite-3.1-8b-instruct | Granite 3.1 8B Instr.
+    GPT-J (6B) | EleutherAI/gpt-j-6b
+    Llama-3.1-Nemotron-70B | nvidia/Llama-3.1-Nemotron-70B
+    Llama-4-Scout-17B-16E | Llama 4 Scout (17B, 16E)
 """
 LIKELY = """
     Claude-Sonnet-3.5-1022 | Claude-3.5-Sonnet-1022
@@ -55,6 +63,11 @@ LIKELY = """
     gemma-2-9b-it | Gemma 2 9B Instruct
     gpt-4-0125-preview | GPT-4 Preview (0125)
     unsloth/Llama-3-8B | Llama 3 8B
+    NousResearch/Meta-Llama-3.1-8B | Llama 3.1 8B
+    unsloth/SmolLM2-135M | SmolLM2 135M
+    openrouter/openai/gpt-4o | GPT-4o
+    hf/Qwen/Qwen2.5-7B | Qwen/Qwen2.5-7B
+    ViT-B/16 | ViT-B-16
 """
 APART = """
     Qwen3-1.7B | Qwen3-17B | Qwen3-1-7B | Qwen 31.7B | Qwen3-1.7M
@@ -82,6 +95,11 @@ APART = """
     文心一言 | 通义千问 | 通义万相
     मॉडल | मोडल | मडल
     C++ | C# | C
+    Ours - attention | Ours (attention) | Ours + attention
+    Ours (lr=1e-4) | Ours (lr=1e4) | Ours (t .5) | Ours (t 5)
+    Alder-7B | pruned/Alder-7B | finetuned/Alder-7B | run1/Alder-7B | ReAct/Alder-7B
+    hf/Qwen/Qwen2.5-7B | vllm/Qwen/Qwen2.5-7B
+    MiniCPM-V-2 | MiniCPM-2
 """
 
 
@@ -106,6 +124,11 @@ def test_other_sizes_versions_dates_and_variants_are_not_proposed(names):
 )
 def test_a_name_that_could_be_either_of_two_is_only_possible(bare, one, other):
     assert proposals(bare, one, other) == [("possible", {bare, one}), ("possible", {bare, other})]
+
+
+def test_a_well_known_familys_bare_name_is_its_makers_and_not_a_copys():
+    bare, made = "Llama 3 8B", "meta-llama/Meta-Llama-3-8B"
+    assert proposals(bare, "unsloth/llama-3-8b", made, "NousResearch/Meta-Llama-3-8B") == [("sure", {bare, made})]
 
 
 def test_metrics_that_differ_in_spelling_share_a_key():

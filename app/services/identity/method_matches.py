@@ -17,7 +17,7 @@ from app.storage import matches as store
 from app.storage import results
 from app.storage.names import StoredName
 
-_PUBLISHERS = "publishers"
+_PUBLISHERS, _HOSTS = "publishers", "hosts"
 _SHORT_INSTRUCT = re.compile(r"inst\b")
 
 
@@ -38,12 +38,15 @@ def load(read: Read, slugs: Collection[str] | None) -> dict[str, SpelledMethod]:
 def candidate_of(method: SpelledMethod) -> Candidate:
     """A method as far as its names show it."""
     readings = method.readings
+    doubts = {_PUBLISHERS for reading in readings if not reading.publisher_certain}
+    doubts |= {_HOSTS for reading in readings if reading.host}
     return Candidate(
         method.stored.slug,
         method.stored.name,
         frozenset(reading.key for reading in readings),
         frozenset(reading.likely_key for reading in readings),
-        doubts=frozenset([_PUBLISHERS] * (not all(reading.publisher_certain for reading in readings))),
+        doubts=frozenset(doubts),
+        presumed={_PUBLISHERS: frozenset([readings[0].maker])} if readings[0].maker else {},
     )
 
 
@@ -135,7 +138,8 @@ def _preference(method: SpelledMethod, results: int) -> tuple[object, ...]:
     """A curator's choice stays, or else the name that reads best."""
     name, reading = method.stored.name, method.readings[0]
     abbreviated = bool(_SHORT_INSTRUCT.search(fold(name)))
-    awkward = (bool(reading.publisher), abbreviated, "(" in name, name.islower(), reading.year is None)
+    prefixes = bool(reading.publisher) + bool(reading.host)
+    awkward = (prefixes, abbreviated, "(" in name, name.islower(), reading.year is None)
     return not method.stored.curated, *awkward, -name.count(" "), -results
 
 
@@ -160,7 +164,7 @@ def _reasons(confidence: Confidence, methods: Sequence[SpelledMethod]) -> Iterat
                 yield "One name is another spelling of the other's alias."
             else:
                 yield "The names differ in the order of their words, or in how a version or a suffix is written."
-        elif one.publisher != two.publisher and confidence is Confidence.LIKELY:
+        elif (one.publisher, one.host) != (two.publisher, two.host) and confidence is Confidence.LIKELY:
             yield "The names differ in a prefix that may be a publisher's, a host's or that of an altered copy."
         else:
             yield from _spelling_reasons(kept, other)
