@@ -15,7 +15,7 @@ def two_matches(api):
 def test_ticked_matches_are_merged_once_and_undone_after_a_preview(api):
     two_matches(api)
     before = standings(api.board())
-    listed = visit(api, "/curate/matches")
+    listed = visit(api, "/curate/upload").follow("Matching names")
     assert "<b>Birch2 into <b>Birch 2" in listed.texts(".matches")[0]
     assert "Tick at least one" in listed.submit("Merge", status=422).texts(".alert")[0]
 
