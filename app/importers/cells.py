@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from app.domain.figures import scaled
 from app.domain.terms import Unit
 from app.schemas.fields import LARGEST
 
@@ -19,6 +20,8 @@ class Cell:
     mark: str | None = None
     currency: bool = False
     bounds: tuple[float, float] | None = None
+    # As written: 85.0 has one, and 24M has minus six.
+    decimals: int = field(default=0, compare=False)
 
     @property
     def unit(self) -> Unit | None:
@@ -97,17 +100,17 @@ def is_missing(text: str) -> bool:
 def read_cell(text: str, decimal: str | None = None) -> Cell | Unreadable | None:
     """The cell's number, or None if it is missing. `decimal`, `.` or `,`, settles what `2,200` is."""
     if decimal != "," and _PLAIN.fullmatch(text):
-        return Cell(float(text))
+        return Cell(float(text), decimals=len(text.partition(".")[2]))
     if is_missing(text):
         return None
     parts = _parts(text)
     if parts is None:
         return Unreadable(f"{quoted(text)} is not one number.")
     unit, spread_unit = parts["unit"] or "", parts["spread_unit"] or ""
-    value = _number(parts["digits"], parts["exponent"], unit, decimal)
+    written = _number(parts["digits"], parts["exponent"], unit, decimal)
     spread = _number(parts["spread"], parts["spread_exponent"], spread_unit, decimal) if parts["spread"] else None
-    if isinstance(value, Unreadable):
-        return value
+    if isinstance(written, Unreadable):
+        return written
     if isinstance(spread, Unreadable):
         return spread
     if decimal != "," and _TWO_NUMBERS.fullmatch(parts["digits"]) and not _THOUSANDS_SPACE.search(text):
@@ -116,7 +119,7 @@ def read_cell(text: str, decimal: str | None = None) -> Cell | Unreadable | None
     power = parts["digits"] in ("2", "10") and re.match(r"\^\{?[-+]?[0-9]", parts["after"])
     if power or (spread and (unit in _POWERS) != (spread_unit in _POWERS)):
         return Unreadable(f"{quoted(text)} can be read in two ways.")
-    value = -value if parts["sign"] == "-" else value
+    value = -float(written) if parts["sign"] == "-" else float(written)
     bounds = (float(parts["low"]), float(parts["high"])) if parts["low"] else None
     # A small figure in brackets is a spread or a change, and is kept as a mark. A larger one may be a second score.
     aside = f"({parts['aside']})" if parts["aside"] else ""
@@ -125,11 +128,29 @@ def read_cell(text: str, decimal: str | None = None) -> Cell | Unreadable | None
     return Cell(
         value,
         percent="%" in (unit, spread_unit),
-        plus_minus=spread,
+        plus_minus=None if spread is None else float(spread),
         mark=re.sub(r"[_^{}]", "", parts["before"] + aside + parts["after"]).strip() or None,
         currency=bool(parts["currency"]) or unit in ("$", "€", "£"),
         bounds=bounds,
+        decimals=-int(written.as_tuple().exponent),
     )
+
+
+def read_cell_in_unit(text: str, unit: str, decimal: str | None = None) -> Cell | Unreadable | None:
+    """A cell under a header that names a unit. Under `(ms)`, `12 ms` is 12. Under `(B)`, `350M` is 0.35."""
+    if unit not in _POWERS:
+        return read_cell(without_unit(text, unit), decimal)
+    cell, parts = read_cell(text, decimal), _parts(text)
+    if not (isinstance(cell, Cell) and parts and parts["unit"] in _POWERS):
+        return cell
+    factor = Decimal(1).scaleb(-_POWERS[unit])
+    spread = cell.plus_minus and scaled(cell.plus_minus, factor)
+    return replace(cell, value=scaled(cell.value, factor), plus_minus=spread, decimals=cell.decimals + _POWERS[unit])
+
+
+def without_unit(text: str, unit: str) -> str:
+    """`12 ms ± 1 ms` as `12 ± 1`."""
+    return re.sub(rf"(?<=[0-9])\s?{re.escape(unit)}(?![\w/])", "", text) if unit and unit in text else text
 
 
 def is_number(text: str) -> bool:
@@ -141,7 +162,9 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that these cells show, or None if they show both or neither."""
     shown = set()
     for text in cells:
-        parts = _parts(text) if "." in text or "," in text else None
+        # Most cells have no comma, and can show nothing new once a point has been seen.
+        telling = "," in text or text.count(".") > ("." in shown)
+        parts = _parts(text) if telling else None
         for digits in (parts["digits"], parts["spread"]) if parts else ():
             if digits and len(marks := _possible_marks(digits)) == 1:
                 shown.add(marks[0])
@@ -175,7 +198,7 @@ def _possible_marks(digits: str) -> list[str]:
     return [mark for mark, pattern in _GROUPED.items() if pattern.fullmatch(digits)]
 
 
-def _number(digits: str, exponent: str, unit: str, decimal: str | None) -> float | Unreadable:
+def _number(digits: str, exponent: str, unit: str, decimal: str | None) -> Decimal | Unreadable:
     marks = _possible_marks(digits)
     if not marks:
         return Unreadable(f"{quoted(digits)} is not one number.")
@@ -183,5 +206,5 @@ def _number(digits: str, exponent: str, unit: str, decimal: str | None) -> float
         return Unreadable(f"{quoted(digits)} is ambiguous: its comma may mark thousands or decimals.", ambiguous=True)
     mark = decimal if decimal in marks else marks[0]
     bare = re.sub(f"[^0-9{mark}]", "", digits).replace(",", ".")
-    number = float(Decimal(bare + exponent).scaleb(_POWERS.get(unit, 0)))
+    number = Decimal(bare + exponent).scaleb(_POWERS.get(unit, 0))
     return number if number <= LARGEST else Unreadable(f"{quoted(digits + exponent)} is too large to be a result.")

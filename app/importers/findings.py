@@ -33,6 +33,9 @@ class Measure:
     # The fields of `Uncertainty`.
     uncertainty: Mapping[str, float] = field(default_factory=dict)
     example_scores: ExampleScores | None = None
+    # For a table's cell: its place, and how many decimals it was written with (85.0 has one, and 24M minus six).
+    where: str | None = field(default=None, compare=False)
+    decimals: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +101,8 @@ class Record:
     position: str | None = None
     guessed_notes: Sequence[str] = ()
     example_scores: Mapping[str, ExampleScores] = field(default_factory=dict)
+    # Each of the result's values as the file gave it, by its metric's name in `body`.
+    measures: Mapping[str, Measure] = field(default_factory=dict)
 
 
 Reading = Finding | Record | Skipped | Notice | ColumnReading

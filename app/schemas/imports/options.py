@@ -25,6 +25,13 @@ def _pair(text: str) -> str:
     return text
 
 
+def _renaming(text: str) -> str:
+    old, _, new = (part.strip() for part in text.rpartition("="))
+    if not old or not new:
+        raise ValueError("must be written OLD=NEW")
+    return text
+
+
 def _choice(choices: type[Role | Unit | Direction], *, key_needed: bool) -> AfterValidator:
     def check(text: str) -> str:
         key, _, word = text.rpartition("=")
@@ -55,6 +62,8 @@ class ImportOptions(TableOptions):
     """The task of the benchmarks."""
     method: Name | None = None
     """The method that was evaluated."""
+    rename: list[Annotated[Text, AfterValidator(_renaming)]] = []
+    """OLD=NEW: read one method's name as another, in this import only."""
     metric: Name | None = None
     """The name of the metric, where the file gives none."""
     set: list[Annotated[Text, AfterValidator(_pair)]] = []
