@@ -211,12 +211,14 @@ def _checked(name: str, measure: Measure, reasons: list[str]) -> Measure:
 
 
 def given_settings(options: ImportOptions) -> dict[str, Scalar]:
-    """The `--set` pairs. A value is a number only if it prints back the same, so `1.10` stays text."""
+    """The `--set` pairs. A value is a number only if it prints back the same, or ends in `.0`: `1.10` stays text."""
     settings: dict[str, Scalar] = {}
     for pair in options.set:
         key, _, text = (part.strip() for part in pair.partition("="))
         settings[key] = text
-        if text.removeprefix("-").replace(".", "", 1).isdecimal() and plain(number := float(text)) == text:
+        if text.removeprefix("-").replace(".", "", 1).isdecimal() and plain(number := float(text)) == text.removesuffix(
+            ".0"
+        ):
             settings[key] = int(number) if number.is_integer() else number
     return settings
 

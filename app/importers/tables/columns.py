@@ -1,19 +1,19 @@
 """How one column is read: by its header first, and only then by its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from app.domain.directions import known_direction
+from app.domain.directions import could_go_either_way, known_direction
 from app.domain.terms import Direction, Role, Unit
 from app.domain.vocabulary import canonical_key, known_role
-from app.importers.cells import is_missing, is_number
+from app.importers.cells import is_missing, is_number, without_unit
 from app.importers.credentials import is_credential
 from app.importers.shots import shots_in
 from app.importers.tables import headers
 from app.importers.tables.grid import Content
-from app.importers.tables.labels import split_shots
+from app.importers.tables.labels import metric_label, split_settings
 from app.schemas.imports.table_options import ColumnKind
 
 # The claim of a column that the user has mapped.
@@ -36,7 +36,7 @@ DIRECTIONS = {
 UNITS = {unit.lower(): unit for unit in Unit} | {"%": Unit.PERCENT, "percentage": Unit.PERCENT, "$": Unit.CURRENCY}
 FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _SWITCH = re.compile(r"(?:uses?|with|is|has|do|extra) .+|cot|chain of thought|thinking|reasoning|fine ?tuned|ensemble")
-_ADDRESS_OR_MOMENT = re.compile(r"https?://\S+|[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}.{0,20}")
+_DURATION = re.compile(r"(?:[0-9.]+ ?(?:ms|s|sec|m|min|h|d) ?){1,4}|[0-9]+(?::[0-9]{2}){1,2}(?:\.[0-9]+)?")
 _FIGURES = re.compile(r"[<>~≈]? ?[0-9]+[.,][0-9]+(?![0-9]|[.,][0-9]).{0,30}", re.DOTALL)
 _MEASURED = re.compile(r"[<>~≈$]? ?[0-9].{0,30}", re.DOTALL)
 # How far a leaderboard has checked an entry.
@@ -51,7 +51,10 @@ class Column:
     holds: ColumnKind
     # The key of a setting. None leaves its role to the vocabulary.
     key: str = ""
+    # It becomes a role of the board, so it follows from the header or an option, and never from the cells.
     role: Role | None = None
+    # Its cells look like bookkeeping. That holds for this table's results only.
+    guessed_note: bool = False
     # Among columns that claim to hold the same thing, the lowest wins.
     claim: int = 0
     # It names the method where the column that should is blank.
@@ -60,6 +63,8 @@ class Column:
     of: int | None = None
     # Why it is left out. A column of `±` signs needs no reason.
     reason: str | None = None
+    # What a tracker wrote before its header, such as `metrics.`.
+    prefix: str = ""
 
     @property
     def header(self) -> str:
@@ -67,15 +72,21 @@ class Column:
 
     @property
     def title(self) -> str:
-        return self.header or f"#{self.index + 1}"
+        return self.prefix + self.header or f"#{self.index + 1}"
+
+    @property
+    def is_note(self) -> bool:
+        return self.guessed_note or (self.role or known_role(self.key)) is Role.NOTE
 
     @property
     def tells_rows_apart(self) -> bool:
-        return (self.role or known_role(self.key)) is not Role.NOTE or canonical_key(self.key) in (
-            "seed",
-            "run",
-            "trial",
-        )
+        return not self.is_note or canonical_key(self.key) in ("seed", "run", "trial")
+
+    @property
+    def is_plain_value(self) -> bool:
+        """Whether its header says only that it holds the values, as `Value` and `Result` do."""
+        known = headers.known_header(metric_label(self.header).name)
+        return not self.tiers or (known is not None and known[0] is ColumnKind.VALUE)
 
     def as_setting(self, role: Role | None = None) -> "Column":
         role = role or (None if known_role(self.header) else headers.role_in_tables(self.header))
@@ -86,6 +97,10 @@ class Column:
             role=role,
         )
 
+    def as_guessed_note(self) -> "Column":
+        setting = self.as_setting()
+        return setting if setting.is_note else replace(setting, guessed_note=True)
+
     def left_out(self, reason: str | None) -> "Column":
         return replace(self, holds=ColumnKind.IGNORE, reason=reason)
 
@@ -93,17 +108,19 @@ class Column:
 class Cells:
     """What the cells of one column are like."""
 
-    def __init__(self, contents: Sequence[Content]) -> None:
-        self.texts = {text for text in {content.text for content in contents} if not is_missing(text)}
-
-    @cached_property
-    def numbers(self) -> set[str]:
-        return {text for text in self.texts if is_number(text) or is_number(split_shots(text)[0])}
+    def __init__(self, contents: Iterable[Content], unit: str = "") -> None:
+        distinct = set(contents)
+        self.texts = {cell.text for cell in distinct if cell.is_number or not is_missing(cell.text)}
+        self.numbers = {
+            cell.text
+            for cell in distinct
+            if cell.is_number or is_number(without_unit(split_settings(cell.text)[0], unit))
+        }
 
     @cached_property
     def numeric(self) -> bool:
-        figures = self.numbers | set(filter(_FIGURES.fullmatch, self.texts))
-        return bool(figures) and 2 * len(figures) >= len(self.texts)
+        figures = len(self.numbers) + sum(1 for text in self.texts - self.numbers if _FIGURES.fullmatch(text))
+        return bool(figures) and 2 * figures >= len(self.texts)
 
     @cached_property
     def whole(self) -> bool:
@@ -121,21 +138,41 @@ def read_column(index: int, tiers: tuple[str, ...], cells: Cells) -> Column:
         return column.left_out("It may hold credentials.")
     if column.header.endswith(" (setting)"):
         return column.as_setting()
+    if prefix := headers.PREFIX.match(column.header):
+        return _tracked(column, prefix, cells)
     # A group's title above `Model` does not change what the column holds.
     known = headers.known_header(column.header) or (None if cells.numeric else headers.known_header(tiers[-1]))
     if known and _cells_fit_kind(column, known[0], cells):
         ranks = "Ranks and row numbers are not stored." if known[0] is ColumnKind.IGNORE else None
         return replace(column, holds=known[0], claim=known[1], reason=ranks)
     if spread := headers.spread_in(column.header):
-        return replace(column, holds=spread[0]) if _are_spreads(cells) else column.as_setting(Role.NOTE)
+        return replace(column, holds=spread[0]) if _are_spreads(cells) else column.as_guessed_note()
+    if headers.words(column.header) in ("duration", "elapsed") and _are_durations(cells):
+        return column.as_guessed_note()
     if _is_setting(column.header, cells):
         return column.as_setting()
-    measured = known_direction(column.header).sign and (cells.numbers or all(map(_MEASURED.fullmatch, cells.texts)))
+    well_known = known_direction(column.header).sign and not could_go_either_way(column.header)
+    measured = well_known and (cells.numbers or all(map(_MEASURED.fullmatch, cells.texts)))
     return (
         replace(column, claim=len(headers.NAMES[ColumnKind.VALUE]))
         if cells.numeric or measured
         else _text(column, cells)
     )
+
+
+def _tracked(column: Column, prefix: re.Match[str], cells: Cells) -> Column:
+    """A column of MLflow's `search_runs`: `metrics.val_auc`, `params.max_depth` or `tags.mlflow.runName`."""
+    plain = replace(column, tiers=(column.header[prefix.end() :],), prefix=prefix.group())
+    if prefix["value"]:
+        return replace(plain, claim=len(headers.NAMES[ColumnKind.VALUE]))
+    known = headers.known_header(plain.header)
+    if known and headers.names_rows(plain.header) and cells.texts and not cells.numeric:
+        return replace(plain, holds=known[0], claim=known[1])
+    return column.as_setting(Role.NOTE) if prefix["note"] else plain.as_setting()
+
+
+def _are_durations(cells: Cells) -> bool:
+    return bool(cells.texts) and not cells.numbers and all(map(_DURATION.fullmatch, cells.texts))
 
 
 def _is_secret(header: str, cells: Cells) -> bool:
@@ -198,7 +235,7 @@ def _is_setting(header: str, cells: Cells) -> bool:
         return True
     if _SWITCH.fullmatch(name) and cells.within(["0", "1"]):
         return True
-    if name in ("thinking tokens", "reasoning tokens", "batch size"):
+    if name in ("thinking tokens", "reasoning tokens", "batch size", "steps"):
         return True
     if name.endswith("per second"):
         return False
@@ -219,8 +256,9 @@ def _text(column: Column, cells: Cells) -> Column:
     if known_role(column.header):
         return column.as_setting()
     reviewed = cells.within(_REVIEW_STATES) and not cells.within(["dev", "minimal", "official"])
-    if reviewed or name == "scores" or all(map(_ADDRESS_OR_MOMENT.fullmatch, cells.texts)):
-        return column.as_setting(Role.NOTE)
+    if reviewed or name == "scores":
+        return column.as_guessed_note()
     if name == "pretrained" and cells.within([*FLAGS, "✓", "✗"]):
-        return column.as_setting(Role.CONDITION)
+        # Elsewhere the key names the weights, and is part of the method. One key cannot have two roles.
+        return replace(column, holds=ColumnKind.SETTING, key=f"is {column.header}")
     return column.as_setting()

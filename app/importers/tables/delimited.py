@@ -13,7 +13,7 @@ from app.domain.errors import Invalid
 from app.importers.cells import is_number
 from app.importers.source import Source
 from app.importers.tables.grid import EMPTY, Content, Grid, Row, cut_short, uncoloured
-from app.importers.tables.headers import known_header
+from app.importers.tables.headers import known_header, names_rows
 from app.schemas.imports.options import ImportOptions
 
 # On a tie the first wins: a comma is the likeliest to stand inside a cell.
@@ -39,7 +39,10 @@ def is_csv(source: Source) -> bool:
     split = [row for row in rows if len(row) > 1]
     alike = max(Counter(map(len, split)).values(), default=0)
     headed = any(sum(bool(known_header(cell)) for cell in row) for row in split[:10])
-    return _recognised(split) > 0 and (2 * alike > len(rows) > 1 or (headed and 2 * len(split) > len(rows)))
+    lone_header = len(rows) == 1 and any(map(names_rows, rows[0]))
+    return _recognised(split) > 0 and (
+        lone_header or 2 * alike > len(rows) > 1 or (headed and 2 * len(split) > len(rows))
+    )
 
 
 def is_tsv(source: Source) -> bool:

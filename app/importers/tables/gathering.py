@@ -1,70 +1,65 @@
 """Gathering values into results: those that share a method, a benchmark, settings and a source are one."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
 
 from app.domain.names import fold, fold_value
-from app.importers.findings import Finding, Measure, Setting
+from app.importers.findings import Measure
+from app.importers.tables.subjects import Subject
 
 # How many repeated runs are searched for one that still lacks a metric.
 _RUNS_SEARCHED = 100
 
 
 @dataclass(slots=True)
-class _Result:
-    subject: Finding
+class Draft:
+    """A result that is being put together from cells."""
+
+    where: str
+    subject: Subject
     measures: list[Measure] = field(default_factory=list)
-    by_metric: dict[str, Measure] = field(default_factory=dict)
+    # The footnote marks of its values, and the comments of its rows.
     marks: list[str] = field(default_factory=list)
     comments: dict[str, None] = field(default_factory=dict)
+    examples: int | None = None
+    _by_metric: dict[str, Measure] = field(default_factory=dict)
 
-    def takes(self, measure: Measure) -> bool:
-        return self.by_metric.get(fold(measure.metric or ""), measure) == measure
-
-    def put(self, measure: Measure, mark: str | None) -> None:
-        held = self.by_metric.setdefault(fold(measure.metric or ""), measure)
+    def put(self, measure: Measure) -> None:
+        held = self._by_metric.setdefault(fold(measure.metric or ""), measure)
         if held is measure or held != measure:
             self.measures.append(measure)
-            self.marks += [f"{measure.metric} {mark}"] if mark else []
 
-    def finding(self) -> Finding:
-        marks = [Setting("footnote", "; ".join(self.marks))] if self.marks else []
-        settings = (*self.subject.settings, *marks)
-        return replace(self.subject, measures=self.measures, settings=settings, notes="\n".join(self.comments) or None)
+    def take(self, other: "Draft") -> bool:
+        """Adds another row's values, unless its score is another figure for a metric here: that is another run."""
+        score = other.measures[0]
+        if self._by_metric.get(fold(score.metric or ""), score) != score:
+            return False
+        for measure in other.measures:
+            self.put(measure)
+        self.marks += [mark for mark in other.marks if mark not in self.marks]
+        self.comments |= other.comments
+        return True
 
 
 class Gathering:
     def __init__(self) -> None:
-        self._held: dict[Hashable, list[_Result]] = {}
+        self._held: dict[Hashable, deque[Draft]] = {}
 
-    def add(
-        self,
-        scores: Sequence[tuple[Finding, Measure, str | None]],
-        shared: Sequence[tuple[Measure, str | None]],
-        comments: Sequence[str],
-    ) -> None:
-        """Takes one row. What is `shared` goes to each of its results."""
-        results: dict[Hashable, _Result] = {}
-        for subject, measure, mark in scores:
-            if (key := _identity(subject)) not in results:
-                runs = self._held.setdefault(key, [])
-                # A row that gives a metric again, with another value, is another run.
-                results[key] = next((run for run in runs[-_RUNS_SEARCHED:] if run.takes(measure)), None) or _Result(
-                    subject
-                )
-                runs += [] if results[key].measures else [results[key]]
-            results[key].put(measure, mark)
-        for result in results.values():
-            result.comments |= dict.fromkeys(comments)
-            for measure, mark in shared:
-                result.put(measure, mark)
+    def add(self, draft: Draft) -> Iterator[Draft]:
+        """Takes a row's result, and gives back any that can no longer grow."""
+        runs = self._held.setdefault(identity(draft.subject), deque())
+        if not any(run.take(draft) for run in runs):
+            runs.append(draft)
+        if len(runs) > _RUNS_SEARCHED:
+            yield runs.popleft()
 
-    def release(self) -> Iterator[Finding]:
-        held, self._held = self._held, {}
-        return (result.finding() for runs in held.values() for result in runs)
+    def release(self) -> Iterator[Draft]:
+        return (draft for runs in self._held.values() for draft in runs)
 
 
-def _identity(subject: Finding) -> Hashable:
-    names = (subject.task, subject.dataset, subject.method, subject.evaluator)
-    settings = ((setting.key, fold_value(setting.value)) for setting in subject.settings)
+def identity(subject: Subject) -> Hashable:
+    """Equal for the subjects of one result."""
+    names = (subject.task, subject.benchmark, subject.method, subject.evaluator)
+    settings = [(setting.key, fold_value(setting.value)) for setting in subject.settings]
     return *map(fold_value, names), *settings, subject.paper, subject.source_url, subject.date

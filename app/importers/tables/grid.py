@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import attrgetter
 
 from app.domain.errors import Invalid, TooLarge
-from app.importers.cells import single_spaced
+from app.importers.cells import is_number, single_spaced
 from app.importers.source import check_unpacked
 from app.schemas.limits import in_force
 
@@ -15,16 +16,24 @@ _CELL_BYTES = 32
 EDGE = "\ue000"
 _BETWEEN_DIGITS = re.compile(f"(?<=[0-9]){EDGE}+(?=[0-9])")
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+_ONE_LETTER = re.compile(r"(?<![A-Za-z])[A-Z]$")
+_IS_NUMBER = attrgetter("is_number")
 _COLOURS = re.compile("\x1b\\[[0-9;]*m")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Content:
+    """One cell. Equal cells of a large table share one of these, so it is never changed."""
+
     text: str = ""
     url: str | None = None
     footnote: str | None = None
     # The file holds it as a number, so its point is a decimal point whatever the cells around it use.
     exact: bool = False
+    is_number: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.is_number = is_number(self.text)
 
     @property
     def line(self) -> str:
@@ -33,18 +42,21 @@ class Content:
 
 
 def _unbraced(script: re.Match[str]) -> str:
-    return script[1] + script[2] if any(map(str.isalnum, script[2])) else script[2]
+    # `F_{1}` is F1.
+    index = script[1] == "_" and _ONE_LETTER.search(script.string, max(script.start() - 2, 0), script.start())
+    plain = not any(map(str.isalnum, script[2])) or (index and (script[2].isdecimal() or script[2] == "L"))
+    return script[2] if plain else script[1] + script[2]
 
 
 EMPTY = Content()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     # Its line, or its row in a sheet.
     number: int
     # A cell that spans several places is repeated in each.
-    cells: Sequence[Content]
+    cells: list[Content]
     # It starts in bold or italics, as the title of a section does.
     emphasised: bool = False
 
@@ -59,7 +71,14 @@ class Row:
     @property
     def extent(self) -> int:
         """How many cells it has, without the empty ones at its end."""
-        return next((index for index in range(len(self.cells), 0, -1) if self.cells[index - 1].text), 0)
+        extent = len(self.cells)
+        while extent and not self.cells[extent - 1].text:
+            extent -= 1
+        return extent
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(map(_IS_NUMBER, self.cells))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +107,13 @@ def check_size(height: int, width: int) -> None:
     check_unpacked(height * width * _CELL_BYTES)
     if width > limits.max_batch_items:
         raise TooLarge(f"A table has more columns than {limits.describe('max_batch_items')}.")
+
+
+def check_tables(tables: int, skipped: int) -> None:
+    """Refuses a file of countless tables, or of countless rows that belong to none."""
+    limits = in_force.get()
+    if max(tables, skipped) > limits.max_batch_items:
+        raise TooLarge(f"The file has more tables, or rows outside them, than {limits.describe('max_batch_items')}.")
 
 
 def without_edges(text: str) -> str:

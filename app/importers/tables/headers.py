@@ -1,4 +1,4 @@
-"""What a header says about its column, before any cell is looked at. docs/formats.md lists these names."""
+"""What a header says about its column, before any cell is looked at. docs/table-formats.md lists these names."""
 
 import re
 from functools import lru_cache
@@ -19,7 +19,7 @@ NAMES: dict[ColumnKind, tuple[str, ...]] = {
     ColumnKind.VALUE: ("value", "metric value", "result", "score", "mean", "wert"),
     ColumnKind.DATE: (
         "date", "evaluation date", "eval date", "run date", "test date", "submission date", "date added", "datum",
-        "timestamp", "paper date", "publication date", "published", "year", "release date",
+        "timestamp", "paper date", "publication date", "published", "year", "release date", "start time", "end time",
     ),
     ColumnKind.PAPER: (
         "paper", "paper title", "paper source", "paper url", "paper link", "paper id", "publication", "reference",
@@ -41,6 +41,7 @@ NOTES = (
     "provenance", "comparability", "derived", "caveats", "knowledge cutoff", "download", "weights", "website",
     "created", "updated", "last updated", "modified", "submitted", "added", "released", "sweep", "hostname",
     "folder", "output dir", "out dir", "log dir", "save dir", "run dir", "output file", "result file", "results file",
+    "experiment id", "run uuid", "user id", "artifact uri", "source type", "run status",
 )  # fmt: skip
 NOTE_ENDINGS = ("url", "link", "links", "log", "logs", "viewer", "hash", "sha", "date", "at", "paper id")
 _HUBS = ("hf ", "hub ", "huggingface ", "hugging face ", "api ", "model ")
@@ -59,6 +60,23 @@ NUMERIC_SETTINGS = (
 # Text, even where it looks like a number.
 IDENTIFIERS = ("version", "versions", "hash", "sha", "commit")
 RUN_COUNTS = ("runs", "n runs", "num runs", "# runs", "seeds", "n seeds", "num seeds", "# seeds")
+# Beside a long table's metric and value, these describe the model and are no further metrics.
+ARCHITECTURE = ("layers", "dimension", "dimensions", "dim", "depth", "width", "heads", "experts")
+# How a run ended, and the words for a run whose figures are no result.
+STATUSES = ("status", "state", "run status")
+UNFINISHED = (
+    "failed", "failure", "fail", "error", "errored", "crashed", "killed", "cancelled", "canceled", "aborted",
+    "timeout", "timed out", "oom", "preempted", "pruned", "running", "in progress", "scheduled", "pending", "queued",
+)  # fmt: skip
+# These head counts of a dataset's parts, and never a method's scores.
+SPLITS = ("train", "training", "dev", "val", "valid", "validation", "test")
+# How experiment trackers say what a column is. MLflow's own tags are bookkeeping, apart from the run's name.
+PREFIX = re.compile(r"(?:(?P<value>metrics)|(?P<note>tags\.mlflow)|params|tags)\.(?=.)")
+_EXAMPLE_COUNT = re.compile(
+    r"n|total|n total|(?:(?:#|n|num|no of|number of|total) )?(?:test )?"
+    r"(?:examples|samples|questions|problems|instances|items|tasks|cases|tests)(?: evaluated)?"
+)
+_UNIT = re.compile(r"[(\[](?:in )?([^\W\d][\w/]{0,11})[)\]]|[ _]([mµμn]?s|sec|min|[KMG]i?B|dB)(?: ?[↑↓])?$")
 # These sort benchmarks into kinds, unless they part one benchmark.
 CATEGORIES = ("category", "capability", "area", "domain", "task type")
 
@@ -111,6 +129,16 @@ def spread_in(header: str) -> tuple[ColumnKind, str] | None:
         if found:
             return holds, " ".join(rest.split())
     return None
+
+
+def counts_examples(header: str) -> bool:
+    return bool(_EXAMPLE_COUNT.fullmatch(words(header)))
+
+
+def unit_in(header: str) -> str:
+    """The `ms` of `Latency (ms)`, which the column's cells may repeat. Empty if there is none."""
+    found = _UNIT.search(header)
+    return found[1] or found[2] if found else ""
 
 
 def ends_with(header: str, endings: tuple[str, ...]) -> bool:

@@ -32,9 +32,14 @@ class _Cell:
             self.url = self.url or url
         self.emphasised |= tag in _EMPHASIS
         # With nothing before it on its line, a superscript is only small print.
-        small = tag in ("sup", "sub") and self.parts[-1:] == ["\n"]
+        small = tag in ("sup", "sub") and not self._line_has_text
         self.parts.append(EDGE if small else _OPENING.get(tag, EDGE))
         self.scripts += tag in ("sup", "sub") and not small
+
+    @property
+    def _line_has_text(self) -> bool:
+        written = (part for part in reversed(self.parts) if part.strip(f" {EDGE}"))
+        return next(written, "\n") != "\n"
 
     def close(self, tag: str) -> None:
         script = tag in ("sup", "sub") and self.scripts > 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from app.domain.directions import known_direction
-from app.importers.cells import is_missing, is_number, quoted
+from app.importers.cells import is_missing, quoted
 from app.importers.tables.grid import Grid, Row, check_size
 from app.importers.tables.headers import known_header, names_rows, words
 from app.schemas.imports.reports import Skipped
@@ -67,11 +67,7 @@ def tables_in(grid: Grid, header_row: int | None) -> Iterator[Table | Skipped]:
 
 def is_banner(row: Row) -> bool:
     """One text and nothing else: a title, a section or a remark."""
-    return len(set(row.texts)) == 1 and not is_number(row.texts[0])
-
-
-def _has_numbers(row: Row) -> bool:
-    return any(map(is_number, row.texts))
+    return not row.has_numbers and len(set(row.texts)) == 1
 
 
 def _spelling(row: Row) -> list[str]:
@@ -79,6 +75,8 @@ def _spelling(row: Row) -> list[str]:
 
 
 def _repeats(row: Row, header: Sequence[list[str]]) -> bool:
+    if row.cells[0].text.casefold() not in [tier[0] for tier in header]:
+        return False
     extent = row.extent
     return any(_spelling(row)[:extent] == tier[:extent] and not any(tier[extent:]) for tier in header)
 
@@ -95,7 +93,7 @@ def _may_be_header(row: Row) -> bool:
         # Only the header of a table with one column of numbers, and no name for its first.
         return len(texts) == 1 and not row.cells[0].text and row.extent == 2
     # Years or sizes may head columns.
-    return not _has_numbers(row) or names_rows(texts[0]) or not row.cells[0].text
+    return not row.has_numbers or names_rows(texts[0]) or not row.cells[0].text
 
 
 def _first_header(grid: Grid, rows: Sequence[Row], header_row: int | None) -> int | None:
@@ -105,7 +103,7 @@ def _first_header(grid: Grid, rows: Sequence[Row], header_row: int | None) -> in
         return 0
     candidates: list[int] = []
     for index, row in enumerate(rows[:_REACH]):
-        if candidates and _has_numbers(row) and not names_rows(row.texts[0]):
+        if candidates and row.has_numbers and not names_rows(row.texts[0]):
             # A pair such as `Seed, 1` above a wider table is not its data.
             if row.extent > 2 or not any(_starts_table(below) for below in rows[index + 1 : index + 6]):
                 break
@@ -135,7 +133,7 @@ def _is_upper(row: Row, header: Row) -> bool:
     """Whether a row names groups of the columns that the header below it names."""
     column = _name_column(header)
     over_names = row.at(column).text
-    grouping = len(row.texts) > 1 and not _has_numbers(row) and not _has_numbers(header)
+    grouping = len(row.texts) > 1 and not row.has_numbers and not header.has_numbers
     return grouping and over_names in ("", header.at(column).text) and any(map(names_rows, header.texts))
 
 
@@ -147,7 +145,7 @@ def _is_lower(row: Row, header: Row, above: Row) -> bool:
     if _spelling(row) == _spelling(above):
         return False
     spanning = any(one.text and one is other for one, other in pairwise(above.cells))
-    return not _has_numbers(row) or (spanning and not any("." in text for text in own))
+    return not row.has_numbers or (spanning and not any("." in text for text in own))
 
 
 def _tiers(rows: Sequence[Row], header: int, start: int) -> tuple[int, int]:
@@ -165,7 +163,7 @@ def _groups(row: Row, header: Row) -> bool:
 
 
 def _starts_table(row: Row) -> bool:
-    if row.extent < 2 or _has_numbers(row) or is_banner(row) or any(map(is_missing, row.texts)):
+    if row.extent < 2 or row.has_numbers or is_banner(row) or any(map(is_missing, row.texts)):
         return False
     return any(_is_usual_name(text) for text in row.texts) or (not row.cells[0].text and _recognised(row) > 1)
 
@@ -194,7 +192,7 @@ def _next_header(rows: Sequence[Row], top: int, end: int) -> int | None:
 
 def _start_of(rows: Sequence[Row], header: int, earliest: int) -> int:
     start = header
-    while start > earliest + 1 and not _has_numbers(rows[start - 1]):
+    while start > earliest + 1 and not rows[start - 1].has_numbers:
         if not is_banner(rows[start - 1]) and not _groups(rows[start - 1], rows[header]):
             break
         start -= 1

@@ -3,28 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.domain.errors import Invalid, listing
 from app.domain.names import fold
-from app.domain.terms import Role
-from app.domain.vocabulary import known_role
-from app.importers.cells import decimal_mark
-from app.importers.findings import Reading
+from app.importers.cells import Unreadable, decimal_mark
+from app.importers.findings import Finding, Reading
+from app.importers.records import new_names
 from app.importers.tables.body import Body, body_of, result_rows
-from app.importers.tables.columns import Column
-from app.importers.tables.grid import Grid, Row
+from app.importers.tables.column_report import report_columns
+from app.importers.tables.columns import CHOSEN, SPREADS
+from app.importers.tables.grid import Grid, Row, check_tables
 from app.importers.tables.headers import names_rows
 from app.importers.tables.labels import describes_setup
 from app.importers.tables.layout import Table, tables_in
+from app.importers.tables.overlaps import Overlaps, Place
 from app.importers.tables.plan import Plan
+from app.importers.tables.planning import plan_of
 from app.importers.tables.results import Results
 from app.importers.tables.subjects import place
-from app.importers.tables.targets import Target, stated_above
 from app.importers.tables.values import Values, written_numbers
 from app.schemas.base import Notice
 from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.reports import ColumnReading, Skipped
+from app.schemas.imports.reports import Skipped
 from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 # A heading that names a family of methods, or nothing, and so leaves the subject to the heading above it.
@@ -35,48 +36,88 @@ _LONGEST_HEADING = 200
 @dataclass(frozen=True, slots=True)
 class _Planned:
     name: str
-    subject: str
+    place: Place
     table: Table
     body: Body
     plan: Plan
+    # `--table` does not leave it out.
+    selected: bool
 
 
 def read_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> Iterator[Reading]:
-    _check(options)
-    found = [
-        part for grid in grids for part in (tables_in(grid, options.header_row) if isinstance(grid, Grid) else [grid])
-    ]
-    passed = [part for part in found if isinstance(part, Skipped)]
-    planned = list(_planned([part for part in found if isinstance(part, Table)], options, passed))
-    if unused := [pair for pair in options.column if planned and not any(pair in one.plan.chosen for one in planned)]:
-        titles = listing(dict.fromkeys(c.title for one in planned for c in one.plan.columns if one.plan.texts(c)))
-        raise Invalid.at("column", message=f"No column is called '{unused[0].rpartition('=')[0]}'. There are {titles}")
-    if not any(one.plan.has_numbers for one in planned):
-        causes = [*passed, *(skipped for one in planned for skipped in one.body.skipped)]
-        cause = f" {causes[0].where}: {causes[0].reason}" if causes else ""
-        # A folder may hold other things than results, but a table of methods was meant to be read.
-        meant = any(names_rows(" ".join(tiers)) for one in planned if one.body.skipped for tiers in one.table.headers)
-        code = "nothing_to_import" if meant else "unknown_format"
-        raise Invalid.at(message=f"The file holds no table of numbers.{cause}", code=code)
-    usable = [one for one in planned if not one.plan.lack]
-    if len({one.subject for one in usable}) > 1:
-        for one in usable:
-            one.plan.keep_apart_by_heading()
-    mark = decimal_mark(text for one in usable for text in written_numbers(one.plan, one.body.rows))
+    _check_options(options)
+    tables: list[Table] = []
+    passed: list[Skipped] = []
+    for grid in grids:
+        for part in tables_in(grid, options.header_row) if isinstance(grid, Grid) else [grid]:
+            tables.append(part) if isinstance(part, Table) else passed.append(part)
+            check_tables(len(tables), len(passed))
+    planned = list(_planned(tables, options))
+    selected = [one for one in planned if one.selected]
+    passed += [_skipped(one, "--table leaves it out.") for one in planned if not one.selected]
+    _check_tables(selected, passed, options)
+    mark = decimal_mark(
+        text
+        for one in selected
+        if not one.plan.obstacle
+        for column in one.plan.holding(ColumnKind.VALUE, *SPREADS)
+        for text in written_numbers(one.body.rows, column)
+    )
+    usable: list[tuple[_Planned, Values]] = []
+    for one in sorted(planned, key=lambda one: not one.plan.numbers):
+        values = Values(one.plan, one.body.rows, options, mark)
+        if not (reason := _obstacle(one, values, alone=one.selected and len(selected) == 1)):
+            usable.append((one, values))
+        elif one.selected:
+            choose = f" Add --table {one.place.number} to read it alone." if "--" in reason and len(tables) > 1 else ""
+            yield _skipped(one, reason + choose)
+    yield from _read_all(usable, options)
+    yield from passed
+
+
+def _read_all(usable: Sequence[tuple[_Planned, Values]], options: ImportOptions) -> Iterator[Reading]:
+    selected = [(one, values) for one, values in usable if one.selected]
+    if options.benchmark and len({one.place.subject for one, _ in selected}) > 1:
+        # Tables that go to one benchmark, and that the file keeps apart, stay apart.
+        for plan in (one.plan for one, _ in selected):
+            if plan.columns[-1].claim != CHOSEN and not plan.has_benchmark_header:
+                plan.put(plan.columns[-1].as_setting())
+    # A table reads the same with `--table` as with the others. But what `--benchmark` or `--method` names is only it.
+    compared = selected if options.benchmark or options.method else usable
+    overlaps = _overlaps(compared, options) if len(compared) > 1 else None
     filled: list[str] = []
-    for one in sorted(planned, key=lambda one: not one.plan.has_numbers):
-        if lack := one.plan.lack:
-            yield Skipped(where=f"{one.name} ({one.table.where})", reason=lack)
-        else:
-            yield from _read(one, options, mark, filled)
+    for one, values in selected:
+        for reading in _read(one, values, filled):
+            if overlaps and isinstance(reading, Finding):
+                marked = overlaps.kept_apart(one.place, _renamed(reading, options))
+                reading = replace(marked, method=reading.method)
+            yield reading
+    yield from overlaps.warnings() if overlaps else ()
     if filled:
         more = f" and {len(filled) - 1:,} more" if len(filled) > 1 else ""
         message = f"Blank cells at the start of {filled[0]}{more} are read as repeating those above."
         yield Notice(code="blank_cells_filled", message=message)
-    yield from passed
 
 
-def _check(options: ImportOptions) -> None:
+def _overlaps(compared: Sequence[tuple[_Planned, Values]], options: ImportOptions) -> Overlaps:
+    overlaps = Overlaps(one_board=bool(options.benchmark))
+    for one, values in compared:
+        findings = (reading for reading in _read(one, values, []) if isinstance(reading, Finding))
+        overlaps.add(one.place, (_renamed(found, options) if one.selected else found for found in findings))
+    overlaps.decide()
+    return overlaps
+
+
+def _renamed(finding: Finding, options: ImportOptions) -> Finding:
+    new = new_names(options).get(fold(finding.method or ""))
+    return replace(finding, method=new) if new else finding
+
+
+def _skipped(one: _Planned, reason: str) -> Skipped:
+    return Skipped(where=f"{one.name} ({one.table.where})", reason=reason)
+
+
+def _check_options(options: ImportOptions) -> None:
     for given, flag, named in (
         (options.benchmark, "--benchmark", ColumnsAre.BENCHMARKS),
         (options.method, "--method", ColumnsAre.METHODS),
@@ -85,7 +126,50 @@ def _check(options: ImportOptions) -> None:
             raise Invalid.at(message=f"{flag} would give one name to all the {named} of --columns-are {named}")
 
 
-def _planned(tables: Sequence[Table], options: ImportOptions, passed: list[Skipped]) -> Iterator[_Planned]:
+def _check_tables(selected: Sequence[_Planned], passed: Sequence[Skipped], options: ImportOptions) -> None:
+    """Refuses a `--column` that names nothing, and a file without numbers."""
+    if unused := [pair for pair in options.column if selected and not any(pair in one.plan.chosen for one in selected)]:
+        titles = listing(dict.fromkeys(c.title for one in selected for c in one.plan.columns if one.plan.texts(c)))
+        raise Invalid.at("column", message=f"No column is called '{unused[0].rpartition('=')[0]}'. There are {titles}")
+    if any(one.plan.numbers for one in selected):
+        return
+    if selected and not any(one.table.rows for one in selected):
+        message = "The file has a header but no rows under it. Add a row for each result"
+        raise Invalid.at(message=message, code="unknown_format")
+    causes = [f" {skipped.where}: {skipped.reason}" for skipped in passed[:1]]
+    causes += [f" {one.table.grid.counted_in} {n}: {reason}" for one in selected for n, reason in one.body.skipped[:1]]
+    # A folder may hold other things than results, but a table of methods was meant to be read.
+    meant = any(names_rows(" ".join(tiers)) for one in selected if one.body.skipped for tiers in one.table.headers)
+    code = "nothing_to_import" if meant else "unknown_format"
+    raise Invalid.at(message=f"The file holds no table of numbers.{''.join(causes[:1])}", code=code)
+
+
+def _obstacle(one: _Planned, values: Values, *, alone: bool) -> str | None:
+    """Why a table cannot be read. If it is the only one, a missing option refuses the whole file."""
+    plan = one.plan
+    if not alone and plan.numbers and plan.has_only_sizes:
+        return "The table holds sizes or counts, and no scores."
+    try:
+        for column in plan.holding(ColumnKind.METHOD) if plan.options.method else ():
+            if len(plan.texts(column)) > 1:
+                raise Invalid.at(
+                    message=f"--method would give one name to the methods of the column '{column.title}'. "
+                    f"Leave it out, or add --column '{column.title}=setting'"
+                )
+        for column in () if plan.obstacle else plan.holding(ColumnKind.DATE):
+            unclear = {t: d for t in plan.texts(column) if isinstance(d := values.date(t), Unreadable) and d.ambiguous}
+            for row in (row for row in plan.rows if row.cells[column.index].text in unclear) if unclear else ():
+                # Stored without their dates, these results would be stored again once the option is given.
+                message = f"{unclear[row.cells[column.index].text].reason} Give --date-order dmy or mdy"
+                raise Invalid.at(place(one.table.grid.where(row), column), message=message, code="ambiguous_date")
+    except Invalid as error:
+        if alone:
+            raise
+        return f"{error.detail.rstrip('.')}."
+    return plan.obstacle
+
+
+def _planned(tables: Sequence[Table], options: ImportOptions) -> Iterator[_Planned]:
     wanted, met, names = {fold(name) for name in options.table}, set(), []
     # Tables with the same headings and columns are told apart by their numbers.
     twins: Counter[tuple[str, ...]] = Counter()
@@ -96,12 +180,11 @@ def _planned(tables: Sequence[Table], options: ImportOptions, passed: list[Skipp
         twins[twin := (*table.headings, *(" ".join(tiers) for tiers in table.headers))] += 1
         known_as = {str(number), *map(fold, table.headings)}
         met |= known_as
-        if wanted and wanted.isdisjoint(known_as):
-            passed.append(Skipped(where=f"{name} ({table.where})", reason="--table leaves it out."))
-            continue
-        subject = _subject(table) + (f" (table {number})" if twins[twin] > 1 else "")
-        body = body_of(table, subject.strip())
-        yield _Planned(name, subject, table, body, Plan(table, body.rows, options))
+        subject = (_subject(table) + (f" (table {number})" if twins[twin] > 1 else "")).strip()
+        body = body_of(table, subject)
+        selected = not wanted or not wanted.isdisjoint(known_as)
+        plan = plan_of(table, body.rows, options)
+        yield _Planned(name, Place(number, tuple(table.headings), subject), table, body, plan, selected)
     if missing := [name for name in options.table if fold(name) not in met]:
         raise Invalid.at("table", message=f"No table is called '{missing[0]}'. There are {listing(names)}")
 
@@ -111,20 +194,13 @@ def _subject(table: Table) -> str:
     return (telling or table.headings or [""])[-1][:_LONGEST_HEADING]
 
 
-def _read(one: _Planned, options: ImportOptions, mark: str | None, filled: list[str]) -> Iterator[Reading]:
-    table, plan = one.table, one.plan
-    results = Results(table, plan, Values(plan, one.body.rows, options, mark), options)
-    targets = {target.column.index: target for target in results.targets}
-    for column in plan.columns:
-        if plan.texts(column) and column.holds is ColumnKind.IGNORE and column.reason:
-            yield Skipped(where=place(table.where, column), reason=column.reason)
-        if column.holds is not ColumnKind.IGNORE or column.reason:
-            reading = _reading(column, targets.get(column.index), plan) if plan.texts(column) else "empty"
-            yield ColumnReading(table=one.name, column=column.title, read_as=reading)
-    for setting in stated_above(table):
-        yield ColumnReading(table=one.name, column="text above", read_as=f"setting '{setting.key}' = {setting.value}")
-    yield from one.body.skipped
-    if short := [where for where, length in one.body.short if length <= max(targets)]:
+def _read(one: _Planned, values: Values, filled: list[str]) -> Iterator[Reading]:
+    table, plan, counted_in = one.table, one.plan, one.table.grid.counted_in
+    results = Results(table, plan, values)
+    yield from report_columns(one.name, table, plan, results.targets)
+    yield from (Skipped(where=f"{counted_in} {number}", reason=reason) for number, reason in one.body.skipped)
+    last = max(target.column.index for target in results.targets)
+    if short := [f"{counted_in} {number}" for number, length in one.body.short if length <= last]:
         message = f"Rows with too few cells are read from the left: check {listing(short)} for a gap in the middle."
         yield Notice(code="short_rows", message=message)
     rows = []
@@ -134,18 +210,3 @@ def _read(one: _Planned, options: ImportOptions, mark: str | None, filled: list[
         else:
             yield part
     yield from results.read(rows)
-
-
-def _reading(column: Column, target: Target | None, plan: Plan) -> str:
-    if target and (target.benchmark or target.method):
-        return f"values of the {'benchmark' if target.benchmark else 'method'} '{target.benchmark or target.method}'"
-    if target:
-        return f"metric '{target.metric.name}'" if target.metric.name else "values"
-    if column.of is not None:
-        return f"{column.holds} of '{plan.columns[column.of].title}'"
-    if column.holds is ColumnKind.SETTING:
-        named = f" '{column.key}'" if column.key != column.title else ""
-        return f"setting{named} ({column.role or known_role(column.key) or Role.CONDITION})"
-    return {ColumnKind.IGNORE: "left out", ColumnKind.METRIC: "name of the metric"}.get(
-        column.holds, column.holds.value
-    )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.domain.directions import is_score
-from app.domain.terms import Role
 from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, SPREADS, Cells, Column
 from app.importers.tables.labels import metric_label
@@ -40,7 +39,7 @@ def with_spreads_attached(columns: Sequence[Column], cells: Sequence[Cells]) -> 
             if counted and column.holds is ColumnKind.PLUS_MINUS and _DEVIATION.search(headers.words(column.header)):
                 column = replace(column, holds=ColumnKind.RUN_SD)
             claim = (owner.index, column.holds)
-            column = column.as_setting(Role.NOTE) if claim in taken else replace(column, of=owner.index)
+            column = column.as_guessed_note() if claim in taken else replace(column, of=owner.index)
             taken.add(claim)
         elif column.holds is not ColumnKind.IGNORE:
             before = column

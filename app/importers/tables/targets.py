@@ -1,18 +1,25 @@
 """What a table's headers and headings say of the values under them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from app.domain.directions import is_score
-from app.domain.terms import Role
+from app.domain.directions import is_score, known_direction
+from app.domain.terms import Direction, Role
 from app.importers.findings import Setting
 from app.importers.shots import shots_in
+from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, Column
-from app.importers.tables.labels import MetricLabel, metric_label, names_a_metric, split_metric
+from app.importers.tables.labels import (
+    MetricLabel,
+    is_summary,
+    metric_label,
+    names_a_metric,
+    split_metric,
+    without_icons,
+)
 from app.importers.tables.layout import Table
-from app.importers.tables.plan import is_plain_value
-from app.schemas.imports.options import ImportOptions
-from app.schemas.imports.table_options import ColumnsAre
+from app.importers.tables.plan import Plan
+from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,23 +32,50 @@ class Target:
     method: str | None = None
     # A size or a cost, which belongs to every result of its row.
     shared: bool = False
+    # It says how many examples the row's scores are over.
+    counts_examples: bool = False
+    # An average or a difference of other columns, and so no benchmark or method.
+    summary: bool = False
 
 
-def target_of(column: Column, options: ImportOptions) -> Target:
+def targets_of(plan: Plan) -> list[Target]:
+    columns = plan.holding(ColumnKind.VALUE)
+    targets = [_target(column, plan.columns_are) for column in columns]
+    counts = [index for index, column in enumerate(columns) if _counts_examples(column, plan)]
+    if len(counts) == 1:
+        label = metric_label(columns[counts[0]].header)
+        if known_direction(label.name) is not Direction.NEUTRAL:
+            label = label._replace(direction=Direction.NEUTRAL)
+        targets[counts[0]] = Target(columns[counts[0]], label, shared=True, counts_examples=True)
+    return targets
+
+
+def _counts_examples(column: Column, plan: Plan) -> bool:
+    if not headers.counts_examples(column.header) or not plan.cells[column.index].whole:
+        return False
+    others = [other.header for other in plan.numbers if other is not column]
+    if headers.words(column.header) == "total":
+        # Beside "Maths" and "Code" it is their sum, and beside an accuracy what that is out of.
+        return plan.columns_are is ColumnsAre.METRICS and any(names_a_metric(o) and is_score(o) for o in others)
+    return plan.columns_are is not ColumnsAre.BENCHMARKS and any(map(is_score, others))
+
+
+def _target(column: Column, columns_are: ColumnsAre) -> Target:
     label = metric_label(column.header)
-    if options.columns_are is ColumnsAre.METRICS:
-        return Target(column, replace(label, name="") if is_plain_value(column) else label)
+    if columns_are is ColumnsAre.METRICS:
+        return Target(column, label._replace(name="") if column.is_plain_value else label)
     if not is_score(column.header) and column.claim != CHOSEN:
         return Target(column, label, shared=True)
     lowest = metric_label(column.tiers[-1]) if len(column.tiers) > 1 else None
     name, metric = column.header, MetricLabel("")
     if lowest and names_a_metric(lowest.name):
-        name, metric = " ".join(column.tiers[:-1]), replace(lowest, name=lowest.name.strip("()"))
+        name, metric = " ".join(column.tiers[:-1]), lowest._replace(name=lowest.name.strip("()"))
     elif parts := split_metric(label.name):
-        name, metric = parts[0], replace(label, name=parts[1])
-    if options.columns_are is ColumnsAre.METHODS:
-        return Target(column, metric, method=name)
-    return Target(column, metric, benchmark=name)
+        name, metric = parts[0], label._replace(name=parts[1])
+    summary = is_summary(metric_label(name).name)
+    if columns_are is ColumnsAre.METHODS:
+        return Target(column, metric, method=without_icons(name), summary=summary)
+    return Target(column, metric, benchmark=without_icons(name), summary=summary)
 
 
 def stated_above(table: Table) -> list[Setting]:

@@ -1,19 +1,20 @@
 """Reading the cells of one table as numbers, dates and settings, by the conventions that the file shows."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from app.domain.errors import Invalid
 from app.domain.names import Scalar
 from app.domain.terms import Role
 from app.domain.vocabulary import canonical_key, known_role
-from app.importers.cells import Cell, Unreadable, decimal_mark, is_missing, read_cell
+from app.importers.cells import Cell, Unreadable, decimal_mark, is_missing, read_cell, read_cell_in_unit, without_unit
 from app.importers.credentials import masked
 from app.importers.dates import date_order, read_date
+from app.importers.findings import Setting
 from app.importers.tables import headers
-from app.importers.tables.columns import FLAGS, SPREADS, Column, bare_spread
+from app.importers.tables.columns import CHOSEN, FLAGS, SPREADS, Column, bare_spread
 from app.importers.tables.grid import Content, Row
-from app.importers.tables.labels import split_shots
+from app.importers.tables.labels import split_settings
 from app.importers.tables.plan import Plan
 from app.importers.tools.arguments import hashed
 from app.schemas.imports.options import ImportOptions
@@ -24,42 +25,58 @@ _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]{1,15})?(?:[eE]-?[0-
 _TICKS = dict.fromkeys("✓✔✅", True) | dict.fromkeys("✗✘❌×", False)
 _ANSWERS = FLAGS | _TICKS
 _EXTRA_DATA = re.compile("(?:uses? )?(?:extra|additional) (?:training )?data")
+_ADDRESS_OR_MOMENT = re.compile(r"https?://\S+|[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}.{0,20}")
 _LONG_PROMPT = 200
 
 
-def written_numbers(plan: Plan, rows: Sequence[Row], columns: Iterable[Column] | None = None) -> set[str]:
-    """The numbers that people typed, and that may therefore show a decimal mark."""
-    chosen = plan.holding(ColumnKind.VALUE, *SPREADS) if columns is None else columns
-    return {bare_spread(cell.text) for c in chosen for row in rows if not (cell := row.cells[c.index]).exact}
+def written_numbers(rows: Sequence[Row], column: Column) -> set[str]:
+    """The numbers that people typed in a column, and that may therefore show a decimal mark."""
+    unit = headers.unit_in(column.header)
+    typed = {cell.text for row in rows if not (cell := row.cells[column.index]).exact}
+    return {without_unit(bare_spread(text), unit) for text in typed}
+
+
+def is_guessed_note(column: Column, text: str) -> bool:
+    """A link or a time under an unknown header is a note. Each cell is judged alone, whatever the other rows hold."""
+    unknown = column.claim != CHOSEN and not (column.role or known_role(column.key))
+    return column.guessed_note or (unknown and bool(_ADDRESS_OR_MOMENT.fullmatch(text)))
 
 
 class Values:
     def __init__(self, plan: Plan, rows: Sequence[Row], options: ImportOptions, file_mark: str | None) -> None:
         given = _MARKS.get(options.decimal or "")
         self._file_mark = given or file_mark
-        self._marks = {
-            column.index: given or decimal_mark(written_numbers(plan, rows, [column])) or file_mark
-            for column in plan.holding(ColumnKind.VALUE, *SPREADS)
+        numbers = plan.holding(ColumnKind.VALUE, *SPREADS)
+        self._marks = {c.index: given or decimal_mark(written_numbers(rows, c)) or file_mark for c in numbers}
+        self._units = {
+            c.index: headers.unit_in(plan.columns[c.index if c.of is None else c.of].header) for c in numbers
         }
-        dates = (text for column in plan.columns if column.holds is ColumnKind.DATE for text in plan.texts(column))
+        dates = (text for column in plan.holding(ColumnKind.DATE) for text in plan.texts(column))
         self._order = options.date_order or date_order(dates)
 
-    def number(self, column: Column, content: Content) -> Cell | Unreadable | None:
-        cell = read_cell(content.text, "." if content.exact else self._marks[column.index])
+    def number(self, column: Column, text: str, *, exact: bool) -> Cell | Unreadable | None:
+        cell = read_cell_in_unit(text, self._units[column.index], "." if exact else self._marks[column.index])
         if isinstance(cell, Unreadable) and cell.ambiguous:
             return Unreadable(f"{cell.reason} Give --decimal point or --decimal comma.")
         return cell
 
-    def date(self, where: str, content: Content) -> str | Unreadable | None:
-        date = read_date(content.text, self._order)
-        if isinstance(date, Unreadable) and date.ambiguous:
-            # Stored without their dates, these results would be stored again once the option is given.
-            raise Invalid.at(where, message=f"{date.reason} Give --date-order dmy or mdy", code="ambiguous_date")
-        return date
+    def date(self, text: str) -> str | Unreadable | None:
+        return read_date(text, self._order)
 
-    def setting(self, column: Column, content: Content) -> Scalar:
+    def settings(self, column: Column, content: Content) -> tuple[Setting, ...]:
+        """What a cell of a column of settings states. `5-shot CoT` under `Shots` states two."""
+        if canonical_key(column.key) == "shots":
+            rest, stated = split_settings(content.line)
+            if stated and not rest:
+                return tuple(replace(s, key=column.key) if s.key == "shots" else s for s in stated)
+        if (value := self._value(column, content)) is None:
+            return ()
+        guessed = is_guessed_note(column, content.text)
+        return (Setting(column.key, value, None if guessed else column.role, guessed),)
+
+    def _value(self, column: Column, content: Content) -> Scalar:
         text = content.line
-        role = column.role or known_role(column.key)
+        role = Role.NOTE if column.guessed_note else column.role or known_role(column.key)
         if role is Role.NOTE and content.url:
             return content.url
         # As in Papers with Code, using no extra data is the default, and tables leave it blank as often as not.
@@ -70,8 +87,6 @@ class Values:
         # "None" is an answer to "which tools?".
         if is_missing(text) and text.casefold() != "none":
             return None
-        if canonical_key(column.key) == "shots" and (found := split_shots(text))[1] is not None and not found[0]:
-            return found[1]
         if _DECIMAL.fullmatch(text) and not headers.ends_with(column.key, (*headers.IDENTIFIERS, "id")):
             cell = read_cell(text, "." if content.exact else self._file_mark)
             if isinstance(cell, Cell) and ("e" not in text.lower() or role is not Role.NOTE):

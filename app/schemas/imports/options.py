@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from app.domain.terms import Direction, Role, Unit
 from app.schemas.fields import Id, Name, Text, Url
 from app.schemas.imports.table_options import TableOptions
+from app.schemas.pairs import DirectionChoice, RoleChoice, UnitChoice
 from app.schemas.results.result import OnConflict
 
 
@@ -30,17 +30,6 @@ def _renaming(text: str) -> str:
     if not old or not new:
         raise ValueError("must be written OLD=NEW")
     return text
-
-
-def _choice(choices: type[Role | Unit | Direction], *, key_needed: bool) -> AfterValidator:
-    def check(text: str) -> str:
-        key, _, word = text.rpartition("=")
-        chosen = next((choice for choice in choices if choice.lower() == word.strip().lower()), None)
-        if chosen is None or (key_needed and not key.strip()):
-            raise ValueError(f"must be {'Key=' if key_needed else '[Metric=]'}one of {', '.join(choices)}")
-        return f"{key.strip()}={chosen}"
-
-    return AfterValidator(check)
 
 
 class ImportOptions(TableOptions):
@@ -68,11 +57,11 @@ class ImportOptions(TableOptions):
     """The name of the metric, where the file gives none."""
     set: list[Annotated[Text, AfterValidator(_pair)]] = []
     """Key=Value: a setting for every result."""
-    role: list[Annotated[Name, _choice(Role, key_needed=True)]] = []
+    role: list[RoleChoice] = []
     """Key=ROLE: declare a setting's role."""
-    unit: list[Annotated[Name, _choice(Unit, key_needed=False)]] = []
+    unit: list[UnitChoice] = []
     """UNIT or Metric=UNIT: the unit of the file's values."""
-    direction: list[Annotated[Name, _choice(Direction, key_needed=False)]] = []
+    direction: list[DirectionChoice] = []
     """DIRECTION or Metric=DIRECTION: which way is better."""
     evaluator: Name | None = None
     """Who ran the evaluations."""

@@ -22,7 +22,7 @@ from tests.importers.tables.tables import configs, places, readings, refusal, sp
         ("mode", "thinking plain", "setting (condition)"),
         ("Model version", "a b", "setting (method)"),
         ("checkpoint", "100 200", "setting (method)"),
-        ("pretrained", "yes no", "setting (condition)"),
+        ("pretrained", "yes no", "setting 'is pretrained' (condition)"),
         ("Backbone", "x y", "setting (condition)"),
         ("Precision", "fp16 int8", "setting (condition)"),
         ("Quantisation", "4-bit 8-bit", "setting (condition)"),

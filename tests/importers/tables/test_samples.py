@@ -80,8 +80,9 @@ def test_right_values(start, method, benchmark, metric, value):
 
 def test_standard_errors_go_to_their_metrics():
     assert spreads(result("alpaca_eval2_w", "NullModel")) == {
-        "win_rate": {"stderr": 0.9090102449662572},
-        "length_controlled_winrate": {"stderr": 0.14180005113427935},
+        "win_rate": {"stderr": 0.9090102449662572, "examples": 805},
+        "discrete_win_rate": {"examples": 805},
+        "length_controlled_winrate": {"stderr": 0.14180005113427935, "examples": 805},
     }
     assert spreads(result("epoch_g", "gemini-3.1-pro-preview")) == {"mean_score": {"stderr": 0.017}}
     assert spreads(result("lm_eval", "llama-7B", "anli-r1")) == {"acc": {"stderr": 1.51}}
