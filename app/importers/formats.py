@@ -1,7 +1,6 @@
 """The formats that can be imported. A file is read by the first that recognises it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from app.domain.errors import Invalid, listing
 from app.domain.names import fold
@@ -10,7 +9,7 @@ from app.importers.archive import Archive, is_zip
 from app.importers.cells import quoted
 from app.importers.credentials import WITHHELD
 from app.importers.findings import Finding, Format, Record
-from app.importers.records import records_of
+from app.importers.records import RecordBuilder
 from app.importers.source import Source
 from app.importers.tools import simple_evals
 from app.importers.zipped_folder import format_of_zip
@@ -85,6 +84,7 @@ def _read(
     if format.complete and (given := options.model_dump(exclude_defaults=True, exclude=_FOR_ANY_FILE)):
         flags = ", ".join(f"--{name.replace('_', '-')}" for name in given)
         raise Invalid.at(message=f"A {format.name} file describes its own results, so it cannot take {flags}")
+    builder = RecordBuilder(options)
     withheld: dict[str, None] = {}
     renamed: dict[str, str] = {}
     for reading in format.read(source, options):
@@ -96,7 +96,7 @@ def _read(
             renamed.setdefault(fold(reading.method), reading.method)
             if len(renamed) > 1:
                 raise Invalid.at(message=f"--method would give one name to {listing(renamed.values())}. Leave it out")
-        for item in records_of(reading, options):
-            yield replace(item, grades=reading.grades) if reading.grades and isinstance(item, Record) else item
+        yield from builder.records(reading)
+    yield from builder.closing_warnings()
     for key in withheld:
         yield Skipped(where=f"argument {quoted(key)}", reason=WITHHELD)

@@ -182,10 +182,6 @@ class RecordBuilder:
         )
 
 
-def records_of(finding: Finding, options: ImportOptions) -> Iterator[Record | Skipped | Notice]:
-    return RecordBuilder(options).records(finding)
-
-
 def _measures(finding: Finding, options: ImportOptions, reasons: list[str]) -> dict[str, Measure]:
     """The finding's measures by metric. Why any is left out is added to `reasons`."""
     kept: dict[str, tuple[str, Measure]] = {}
