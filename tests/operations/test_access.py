@@ -22,9 +22,10 @@ ROLES = {
         create_result create_results update_result retract_result restore_result import_file undo_import
         create_run add_run_examples add_run_evidence_file complete_run abandon_run
         create_study retract_study create_dispute retract_dispute
+        create_suite update_suite create_snapshot list_matches
     """,
     "curator": """
-        merge_benchmark merge_metrics update_method merge_method
+        merge_benchmark merge_metrics update_method merge_method apply_matches dismiss_match create_merge undo_merge
         list_suggestions get_suggestion accept_suggestion reject_suggestion
     """,
     "admin": "list_tokens create_token expire_token revoke_token",
@@ -86,7 +87,8 @@ def last_change(api):
 
 def test_every_write_takes_a_token_except_a_suggestion(api):
     writes = {operation["operationId"] for method, _, operation in operations(api) if method != "GET"}
-    assert writes - LEAST.keys() == {"suggest_correction"}
+    # A check and a gate store nothing.
+    assert writes - LEAST.keys() == {"suggest_correction", "check_table", "run_gate"}
     assert {operation["operationId"] for *_, operation in operations(api) if "security" in operation} == LEAST.keys()
 
 
@@ -126,8 +128,9 @@ def test_no_write_outside_the_document_takes_a_stranger_or_a_bare_cookie(api):
             answer = api.request(method, path, data={"a": "b"}, headers=api.ANONYMOUS | headers, follow_redirects=False)
             if answer.status_code not in (401, 403):
                 not_refused.add((path, name))
-    # The tools at /mcp only read.
+    # A check, and the tools at /mcp, only read.
     assert not_refused == {
+        ("/check", "stranger"),
         ("/mcp", "stranger"),
         ("/mcp", "cookie"),
         ("/sign-out", "stranger"),

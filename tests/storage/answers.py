@@ -6,7 +6,10 @@ from app.config import Config
 from app.main import create_app
 from tests.client import Api, ok
 
-_LISTS = "benchmarks results papers methods tasks datasets metrics imports changes runs studies disputes"
+_LISTS = """
+    benchmarks results papers methods tasks datasets metrics imports changes
+    runs studies disputes merges suites snapshots
+"""
 
 
 @contextmanager
@@ -21,6 +24,9 @@ def answers(api):
     paths = [f"/search?q={text}" for text in ("model", "b", "invented")]
     paths += [f"/sota/{benchmark['slug']}" for benchmark in found["/benchmarks"]["items"]]
     paths += [f"/runs/{run['id']}{part}" for run in found["/runs"]["items"] for part in ("", "/examples")]
+    paths += [f"/suites/{suite['slug']}" for suite in found["/suites"]["items"]]
+    paths += [f"/snapshots/{snapshot['id']}" for snapshot in found["/snapshots"]["items"]]
+    paths += ["/sota/quiz/significance"]
     results = sorted({change["subject"] for change in found["/changes"]["items"] if change["kind"] == "result"})
     paths += [f"/results/{id}{part}" for id in results for part in ("", "/history")]
     return found | {path: ok(api.get(path)) for path in paths}

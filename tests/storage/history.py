@@ -30,4 +30,22 @@ def write_history(api):
     dispute = {"example_id": "p1", "criterion_id": "c1", "reason": "ambiguous_wording", "behaviour": "completeness"}
     ok(api.post("/studies", json=study))
     ok(api.post("/disputes", json=dispute | {"run_id": run["id"]}))
+    _meet_across_boards(api)
     return {"run": run["id"], "open_run": open_run, "import": imported["id"], "suggestion": suggestion["id"]}
+
+
+def _meet_across_boards(api):
+    """Per-example scores, a file that two owners sent, a merge, a dismissed match, a suite and its snapshot."""
+    scores = "model,example_id,score\n" + "".join(
+        f"{model},q{n},{int(n < right)}\n" for model, right in (("Alder 7B", 3), ("Birch 2", 1)) for n in range(4)
+    )
+    for sender in (None, api.signed("contributor", "other")):
+        ok(api.upload(scores.encode(), "quiz.csv", sender, benchmark="Quiz", direction="higher"))
+    for spelling in ("Alder (7B)", "Birch2"):
+        api.result(spelling, benchmark="quiz", values={"score": 0.5}, evaluator="Another lab")
+    alder, birch = ok(api.get("/matches", params={"kind": "method", "confidence": "sure"}))["items"]
+    ok(api.post("/matches/apply", json={"ids": [alder["id"]]}))
+    ok(api.post(f"/matches/{birch['id']}/dismiss"))
+    ok(api.post("/suites", json={"title": "Both", "column": ["bench", "quiz"]}))
+    for path in ("/suites/both", "/sota/bench"):
+        ok(api.post("/snapshots", json={"path": path}))

@@ -111,7 +111,7 @@ DAMAGE = {
     "a row comes before any table": lambda dump: dump.replace(b"\n", b"\n[1]\n", 1),
     "does not fit the table 'methods'": lambda dump: dump.replace(b'["alternating-rl",', b"[", 1),
     "does not fit the table 'results'": lambda dump: dump.replace(b'["alternating-rl",', b'["unheard-of",', 1),
-    "does not fit the table 'datasets'": lambda dump: dump.replace(b",false,null]", b',"no",null]', 1),
+    "does not fit the table 'datasets'": lambda dump: dump.replace(b",false,null,false]", b',"no",null,false]', 1),
     "table 'papers' is not that of the schema": lambda dump: resealed(dump, b'"doi_key"', b'"doi"'),
     "table 'alembic_version' is not": lambda dump: resealed(dump, b'"name":"papers"', b'"name":"alembic_version"'),
     "newer release.*format is 2": lambda dump: resealed(dump, b'"version":1,"release"', b'"version":2,"made_by"'),
@@ -161,4 +161,4 @@ def test_each_revision_is_dumped_as_it_is_and_migrated_when_restored(revision, t
     with closing(Registry(Config(database_url=new_database()))) as restored:
         restore(restored, content)
         assert not restored.migrate()
-        assert b'["qa","k","QA",true,null]' in rows_of(dumped(restored))
+        assert b'["qa","k","QA",true,null,false]' in rows_of(dumped(restored))
