@@ -249,3 +249,32 @@ def test_a_file_imported_again_doubles_nothing_after_a_merge_or_its_undoing(api)
         if id:
             undo(api, id)
     assert ok(api.post(f"/imports/{first}/undo"))["retracted"] == 1
+
+
+@pytest.mark.parametrize(
+    ("verb", "path", "sent"),
+    [
+        ("POST", "/methods/alder/merge", {"into": "birch"}),
+        ("POST", "/benchmarks/bench/merge", {"into": "kept"}),
+        ("POST", "/benchmarks/bench/merge-metrics", {"metric": "Score", "into": "Accuracy"}),
+        ("PATCH", "/benchmarks/bench/metrics/Score", {"name": "Points"}),
+        ("PATCH", "/methods/alder", {"name": "Alder 7B"}),
+    ],
+)
+def test_a_merge_or_a_renaming_is_in_a_results_history_and_changes_its_etag(api, verb, path, sent):
+    api.benchmark(metrics=[SCORE, PERCENT]), api.benchmark("Kept")
+    changed, untouched = api.result("Alder", 1), api.result("Birch", 2, benchmark="kept")
+    tags = {id: api.get(f"/results/{id}").headers["etag"] for id in (changed, untouched)}
+    ok(api.request(verb, path, json=sent))
+    assert [api.get(f"/results/{id}").headers["etag"] == tag for id, tag in tags.items()] == [False, True]
+    assert [len(history(api, id)) for id in tags] == [2, 1]
+    correction = {"values": {"Accuracy": 3}, "reason": "Misread."}
+    refused(api.patch(f"/results/{changed}", json=correction, headers={"If-Match": tags[changed]}), 412)
+
+
+def test_a_correction_cannot_move_a_result_out_of_a_merged_method(api):
+    api.benchmark()
+    moved, _ = api.result("Alder", 1), api.result("Birch", 2)
+    merge(api, "method", "Alder", "Birch")
+    answer = api.patch(f"/results/{moved}", json={"method": "Alder", "reason": "Another model."})
+    refused(answer, 409, "Birch")
