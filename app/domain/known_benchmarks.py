@@ -110,4 +110,5 @@ def sure_dataset_key(dataset: str) -> str:
 def likely_dataset_key(dataset: str) -> str:
     """One key for all the names of a well-known benchmark, and otherwise the sure key."""
     known = known_benchmark(dataset)
-    return benchmark_key(known.name) if known else sure_dataset_key(dataset)
+    # Before version 0.4, lm-eval called MMLU's subjects `hendrycksTest-anatomy` and so on.
+    return benchmark_key(known.name) if known else sure_dataset_key(dataset).replace("hendryckstest", "mmlu", 1)

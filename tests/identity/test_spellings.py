@@ -156,7 +156,8 @@ def test_other_metrics_share_no_key():
 
 def test_a_benchmark_is_not_its_subset_or_successor():
     names = all_of("""
-        MMLU | MMLU-Pro | MMLU-Redux | MMLU-redux-2.0 | MMMLU | m_mmlu | CMMLU | MMMU | MATH | MATH-500 | GPQA
+        MMLU | mmlu_anatomy
+        MMLU-Pro | MMLU-Redux | MMLU-redux-2.0 | MMMLU | m_mmlu | CMMLU | MMMU | MATH | MATH-500 | GPQA
         GPQA-Diamond | HumanEval | HumanEval+ | HumanEval-X | ARC | ARC-E | ARC-C | AIME | AIME24 | AIME25 | SQuAD
         SQuAD 1.1 | SQuAD 2.0 | SQuAD 11 | CNN/DailyMail | DailyMail | CIFAR-10 | CIFAR-100 | SWE-bench
         SWE Verified | VCR (QA-R) | VCR (Q-AR) | livebench/math
@@ -164,6 +165,7 @@ def test_a_benchmark_is_not_its_subset_or_successor():
     assert len(set(map(likely_dataset_key, names))) == len(names)
     assert sure_dataset_key("IF-Eval") == sure_dataset_key("google/IFEval")
     assert sure_dataset_key("ARC-C") != sure_dataset_key("arc_challenge")
+    assert likely_dataset_key("hendrycksTest-anatomy") == likely_dataset_key("mmlu_anatomy")
     assert likely_dataset_key("ARC-C") == likely_dataset_key("arc_challenge")
 
 

@@ -104,7 +104,8 @@ def _marks(read: Read, spellings: Collection[Sequence[Benchmark]]) -> marks.Mark
 
 def _preference(benchmark: Benchmark, results: int) -> tuple[object, ...]:
     known = known_benchmark(benchmark.dataset)
-    return not (known and fold(known.name) == fold(benchmark.dataset)), "/" in benchmark.dataset, -results
+    respelled = likely_dataset_key(benchmark.dataset) != sure_dataset_key(benchmark.dataset)
+    return not (known and fold(known.name) == fold(benchmark.dataset)), respelled, "/" in benchmark.dataset, -results
 
 
 def _reasons(confidence: Confidence, members: Sequence[Benchmark]) -> Iterator[str]:

@@ -154,7 +154,7 @@ def _heads(proposals: Iterable[Proposal], joined: Iterable[Candidate]) -> dict[s
 
 
 def _reasons(confidence: Confidence, methods: Sequence[SpelledMethod]) -> Iterator[str]:
-    kept = methods[0]
+    kept, spelling = methods[0], []
     for other in methods[1:]:
         one, two = kept.readings[0], other.readings[0]
         if confidence is Confidence.POSSIBLE:
@@ -167,10 +167,12 @@ def _reasons(confidence: Confidence, methods: Sequence[SpelledMethod]) -> Iterat
         elif (one.publisher, one.host) != (two.publisher, two.host) and confidence is Confidence.LIKELY:
             yield "The names differ in a prefix that may be a publisher's, a host's or that of an altered copy."
         else:
-            yield from _spelling_reasons(kept, other)
+            spelling += _spelling_differences(kept, other)
+    if spelling:
+        yield f"The names differ only in {', and in '.join(dict.fromkeys(spelling))}."
 
 
-def _spelling_reasons(kept: SpelledMethod, other: SpelledMethod) -> list[str]:
+def _spelling_differences(kept: SpelledMethod, other: SpelledMethod) -> list[str]:
     one, two = kept.readings[0], other.readings[0]
     names = fold(kept.stored.name), fold(other.stored.name)
     differences = {
@@ -180,4 +182,4 @@ def _spelling_reasons(kept: SpelledMethod, other: SpelledMethod) -> list[str]:
     }
     found = [difference for difference, present in differences.items() if present]
     spacing = "spacing and brackets" if any("(" in name or "[" in name for name in names) else "spacing"
-    return [f"The names differ only in {' and '.join(found) or spacing}."]
+    return found or [spacing]
