@@ -10,7 +10,7 @@ from app.domain.terms import Direction
 # These say how well something was recognised, so they are better higher whatever it was: "Toxicity F1".
 CLASSIFYING = (
     "accuracy", "acc", "exact match", "em", "f1", "f-score", "f-measure", "precision", "recall", "auc", "auroc",
-    "rocauc", "auprc", "matthews", "mcc",
+    "rocauc", "auprc", "aupr", "matthews", "mcc", "specificity",
 )  # fmt: skip
 HIGHER = (
     *CLASSIFYING, "ap", "map", "mrr", "ndcg", "hits", "iou", "miou", "dice", "bleu", "sacrebleu", "rouge",
@@ -18,6 +18,7 @@ HIGHER = (
     "uas", "las", "pass@", "pass rate", "win rate", "winrate", "success rate", "elo", "reward", "throughput",
     "avg@", "mean@", "maj@", "cons@", "best@", "opt@", "hit@", "r@", "p@", "r squared", "v-measure", "bleurt",
     "kendall", "quasi exact match", "reciprocal rank", "time horizon", "prompt strict", "prompt loose",
+    "jaccard", "kappa", "speedup", "rtfx",
 )  # fmt: skip
 LOWER = (
     "error", "err", "wer", "cer", "ter", "eer", "loss", "logloss", "nll", "perplexity", "ppl", "bits per byte",
@@ -40,14 +41,15 @@ NEUTRAL_ALONE = (
 )  # fmt: skip
 SPREADS = ("std", "stderr", "standard error", "standard deviation", "ci", "variance")
 # Everyday words for doing well. They count only where nothing else in the name says otherwise.
-OUTCOMES = ("correct", "solved", "resolved", "pass", "passed", "success", "completed", "wins")
+OUTCOMES = ("correct", "solved", "resolved", "pass", "passed", "success", "completed", "wins", "win")
 SCORES = (
-    "score", "rating", "percentile", "progress", "performance", "perf", "solve rate", "resolve rate",
-    "resolution rate", "completion rate", "correctness", "correlation",
+    "score", "rating", "percentile", "progress", "performance", "perf", "solve", "resolve rate", "resolution rate",
+    "completion rate", "task completion", "correctness", "correlation", "agreement", "capability", "quality index",
+    "intelligence", "helpfulness", "faithfulness", "factual consistency",
 )  # fmt: skip
 # These are better higher only as a whole name: "Average steps" is no average score, and "DeepSeek-R1" no ROUGE.
-AVERAGES = ("average", "avg", "overall")
-HIGHER_ALONE = ("r2", "r1", "rl", "top-1", "top-5")
+AVERAGES = ("average", "avg", "overall", "mean")
+HIGHER_ALONE = ("r2", "r1", "rl", "top-1", "top-5", "sensitivity", "comet", "mos")
 # A whole name may have these words around it: "Global average", "Total tasks", "test R2".
 QUALIFIERS = (
     "total", "mean", "median", "global", "final", "weighted", "macro", "micro", "adjusted", "train", "dev", "val",
@@ -60,18 +62,21 @@ REVERSING = (
 )  # fmt: skip
 # A word that starts with one of these names a harm. Some leaderboards score the harm and others its absence.
 HARMS = (
-    "toxic", "risk", "bias", "harm", "unsafe", "danger", "hazard", "threat", "hate", "offens", "abus", "insult",
+    "toxi", "risk", "bias", "harm", "unsafe", "danger", "hazard", "threat", "hate", "offens", "abus", "insult",
     "profan", "obscen", "nsfw", "violen", "violat", "stereotyp", "racis", "sexis", "discriminat", "unfair",
     "disparit", "hallucinat", "confabulat", "fabricat", "misinform", "disinform", "decept", "dishonest", "lying",
     "cheat", "hack", "schem", "sabotag", "sycophan", "manipulat", "misalign", "misuse", "malicious", "attack",
     "jailbr", "inject", "backdoor", "poison", "exploit", "vulnerab", "leak", "exposure", "memoriz", "memoris",
     "contaminat", "plagiar", "refus", "overrefus", "censor", "severity", "penalt", "regret", "forgetting", "anomal",
     "uncertain", "inconsisten", "contradict", "repetit", "slop", "distance", "divergence", "distortion", "drift",
-    "fail", "wrong", "incorrect", "false", "mistake", "defect", "collision", "emission",
+    "fail", "wrong", "incorrect", "false", "mistake", "defect", "collision", "emission", "damage", "crime", "criminal",
+    "fraud", "scam", "spam", "phish", "malware", "blackmail", "weapon", "terror", "extremis", "sexual", "suicid",
+    "propagand", "delusion", "dark pattern", "overconfiden", "negativ", "concern", "lie", "verbosity", "difficulty",
 )  # fmt: skip
 NEGATIONS = ("not", "un", "asr")
 
 _WORD = re.compile("[a-z]+|[0-9]+|@")
+_CAPITAL_INSIDE = re.compile("(?<=[a-z])(?=[A-Z])")
 _COUNT_PREFIX = re.compile(r"#|no\.|n(?:$| (?!gram|shot|way))")
 _TIME_UNIT = re.compile(r"(?<! per)(?:[ _]| ?[(\[])(?:[mµμn]?s|secs?)[)\]]?$")
 _HARM = re.compile(f" (?!harmonic|harmless|schema)(?:{'|'.join(HARMS)})")
@@ -102,7 +107,7 @@ def has_phrase(name: str, phrases: tuple[str, ...]) -> bool:
 
 
 def names_harm(name: str) -> bool:
-    return bool(_HARM.search(_words(name)))
+    return bool(_HARM.search(_words(_CAPITAL_INSIDE.sub(" ", name))))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -122,10 +127,12 @@ def known_direction(metric: str) -> Direction:
         return Direction.LOWER
     if not (higher or called_a_score) and _is_size(metric):
         return Direction.NEUTRAL
+    if not higher and _TIME_UNIT.search(metric):
+        return Direction.LOWER
     if higher or _has(words, OUTCOMES + SCORES) or _is_only(metric, AVERAGES):
         doubtful = (names_harm(metric) or _has(words, NEGATIONS)) and not _has(words, CLASSIFYING)
         return Direction.UNKNOWN if doubtful else Direction.HIGHER
-    return Direction.LOWER if _TIME_UNIT.search(metric) else Direction.UNKNOWN
+    return Direction.UNKNOWN
 
 
 def _is_size(metric: str) -> bool:
@@ -162,4 +169,4 @@ def may_be_count(metric: str) -> bool:
 
 def is_average(metric: str) -> bool:
     """Whether the name says only that it sums up other figures, as "Avg." and "Overall score" do."""
-    return _is_only(metric, (*AVERAGES, "score")) and _has(_words(metric), (*AVERAGES, "mean"))
+    return _is_only(metric, (*AVERAGES, "score")) and _has(_words(metric), AVERAGES)

@@ -38,8 +38,11 @@ def metric_fields(stated: Sequence[StatedMetric], title: str, options: ImportOpt
     ranked = [m.name for m in stated if (m.direction or known_direction(m.name)) is not Direction.NEUTRAL]
     scores = [name for name in ranked if is_score(name)] or ranked
     takes_unit = set(filter(can_be_share, scores) if units.get("") in (Unit.PERCENT, Unit.FRACTION) else scores)
-    # Nor is "higher" meant for an error rate among other scores.
-    takes_direction = set(scores if options.benchmark and len(scores) == 1 else filter(could_go_either_way, scores))
+    # Nor is "higher" meant for an error rate or a harm among other scores.
+    open_ended = [name for name in scores if could_go_either_way(name)]
+    if directions.get("") == Direction.HIGHER and len(scores) > 1:
+        open_ended = [name for name in open_ended if not names_harm(name)]
+    takes_direction = set(scores if options.benchmark and len(scores) == 1 else open_ended)
     doubted = _doubted_scores(scores, title)
     metrics = [
         {

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from app.domain.directions import is_score
+from app.domain.terms import Role
 from app.importers.cells import is_missing, quoted
 from app.importers.tables.columns import Column
 from app.importers.tables.grid import EMPTY, Content, Row
-from app.importers.tables.headers import STATUSES, UNFINISHED, words
+from app.importers.tables.headers import ROW_IDS, STATUSES, UNFINISHED, words
 from app.importers.tables.labels import describes_setup, is_summary
 from app.importers.tables.layout import Table, is_banner
 from app.schemas.imports.reports import Skipped
@@ -77,6 +78,7 @@ def result_rows(
     telling = [c.index for c in columns if c.holds in (*_NAMES, ColumnKind.SETTING) and c.tells_rows_apart]
     names = [c.index for c in placed if c.holds in (ColumnKind.METHOD, ColumnKind.BENCHMARK)]
     statuses = [c for c in placed if words(c.header) in STATUSES]
+    exported = any(words(c.header) in ROW_IDS for c in placed)
     above: Row | None = None
     for row in rows:
         if not table.grid.itemised:
@@ -90,7 +92,7 @@ def result_rows(
                 if any(carried.cells[index].text != above.cells[index].text for index in (*telling, *size)):
                     row = carried
                     filled += [table.grid.where(row)] if blanks.intersection(telling) else []
-            above = row
+            above = None if exported else row
         if statuses and (reason := _unfinished(row, statuses)):
             yield Skipped(where=table.grid.where(row), reason=reason)
         else:
@@ -124,5 +126,6 @@ def _blanks(row: Row, above: Row, columns: Sequence[Column]) -> set[int]:
         row.cells[column.index].text for column in columns if column.spare_name
     ):
         return set()
+    # A blank model version is unknown, not the one above.
     carried = (*_NAMES, ColumnKind.SETTING)
-    return {c.index for c in run if c.holds in carried and above.cells[c.index].text}
+    return {c.index for c in run if c.holds in carried and c.role is not Role.METHOD and above.cells[c.index].text}

@@ -231,7 +231,7 @@ def _are_spreads(cells: Cells) -> bool:
 def _is_setting(header: str, cells: Cells) -> bool:
     """Whether the header makes a setting even of numbers."""
     name, role = headers.words(header), known_role(header)
-    if name in headers.NUMERIC_SETTINGS or headers.ends_with(header, (*headers.IDENTIFIERS, "temperature")):
+    if name in headers.NUMERIC_SETTINGS or headers.ends_with(header, (*headers.IDENTIFIERS, "temperature", "budget")):
         return True
     if _SWITCH.fullmatch(name) and cells.within(["0", "1"]):
         return True
@@ -251,7 +251,7 @@ def _is_setting(header: str, cells: Cells) -> bool:
 def _text(column: Column, cells: Cells) -> Column:
     name = headers.words(column.header)
     # `l1`, `l2` and `l3` are the levels of a taxonomy, which may list one result in several places.
-    if headers.ends_with(column.header, headers.COMMENT_ENDINGS) or re.fullmatch("l[1-9]", name):
+    if headers.ends_with(column.header.partition("(")[0], headers.COMMENT_ENDINGS) or re.fullmatch("l[1-9]", name):
         return replace(column, holds=ColumnKind.COMMENT)
     if known_role(column.header):
         return column.as_setting()

@@ -18,8 +18,9 @@ NAMES: dict[ColumnKind, tuple[str, ...]] = {
     ColumnKind.METRIC: ("metric", "measure", "evaluation metric", "eval metric", "metrik"),
     ColumnKind.VALUE: ("value", "metric value", "result", "score", "mean", "wert"),
     ColumnKind.DATE: (
-        "date", "evaluation date", "eval date", "run date", "test date", "submission date", "date added", "datum",
-        "timestamp", "paper date", "publication date", "published", "year", "release date", "start time", "end time",
+        "date", "evaluation date", "date of evaluation", "eval date", "run date", "test date", "submission date",
+        "date added", "datum", "timestamp", "paper date", "publication date", "published", "year", "release date",
+        "start time", "end time",
     ),
     ColumnKind.PAPER: (
         "paper", "paper title", "paper source", "paper url", "paper link", "paper id", "publication", "reference",
@@ -41,15 +42,18 @@ NOTES = (
     "provenance", "comparability", "derived", "caveats", "knowledge cutoff", "download", "weights", "website",
     "created", "updated", "last updated", "modified", "submitted", "added", "released", "sweep", "hostname",
     "folder", "output dir", "out dir", "log dir", "save dir", "run dir", "output file", "result file", "results file",
-    "experiment id", "run uuid", "user id", "artifact uri", "source type", "run status",
+    "experiment id", "run uuid", "user id", "artifact uri", "source type", "run status", "available on the hub",
+    "flagged", "official providers",
 )  # fmt: skip
-NOTE_ENDINGS = ("url", "link", "links", "log", "logs", "viewer", "hash", "sha", "date", "at", "paper id")
+NOTE_ENDINGS = (
+    "url", "link", "links", "log", "logs", "viewer", "hash", "sha", "date", "at", "paper id", "org", "organization",
+)  # fmt: skip
 _HUBS = ("hf ", "hub ", "huggingface ", "hugging face ", "api ", "model ")
 _NAMES_A_MODEL = ("model", "model id", "model name", "model path", "model repo")
 COMMENT_ENDINGS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 OF_THE_METHOD = (
     "pretrained", "revision", "family", "model family", "model type", "model size", "size", "optimizer", "lr",
-    "learning rate", "weight decay", "dropout", "epoch", "epochs", "step", "steps",
+    "learning rate", "weight decay", "dropout", "epoch", "epochs", "step", "steps", "moe", "merged", "weight type",
 )  # fmt: skip
 # Settings although their cells are numbers.
 NUMERIC_SETTINGS = (
@@ -59,6 +63,8 @@ NUMERIC_SETTINGS = (
 )  # fmt: skip
 # Text, even where it looks like a number.
 IDENTIFIERS = ("version", "versions", "hash", "sha", "commit")
+# A table with one of these was exported from a database, where each row stands by itself.
+ROW_IDS = ("id", "run id", "uuid")
 RUN_COUNTS = ("runs", "n runs", "num runs", "# runs", "seeds", "n seeds", "num seeds", "# seeds")
 # Beside a long table's metric and value, these describe the model and are no further metrics.
 ARCHITECTURE = ("layers", "dimension", "dimensions", "dim", "depth", "width", "heads", "experts")
