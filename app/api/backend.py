@@ -1,10 +1,12 @@
 """Running services from the event loop. Each call is one transaction, finished before the route answers."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 import anyio
 from anyio.to_thread import run_sync
@@ -21,6 +23,8 @@ from app.services.registry import READERS, Read, Registry, Write
 Args = ParamSpec("Args")
 Answer = TypeVar("Answer")
 
+_READERS_OF_ONE_BOARD = 2
+
 
 class Backend:
     def __init__(self, registry: Registry) -> None:
@@ -31,6 +35,7 @@ class Backend:
         self.failed_sign_ins = Throttle(self.config, "failed_sign_in_rate", "failed sign-ins")
         self._readers = anyio.CapacityLimiter(READERS)
         self._costly = anyio.Semaphore(self.config.costly_reads)
+        self._board_turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self.revisions = RevisionLookup(registry)
         self.small_boards = SharedLookup(partial(load_small, registry))
         # Writers wait for their turn here, on the event loop, so that a queue of them takes no reader's thread.
@@ -46,6 +51,12 @@ class Backend:
 
         return await run_sync(run, limiter=self._readers)
 
+    @asynccontextmanager
+    async def board_turn(self, slug: str) -> AsyncIterator[None]:
+        """Requests for one board take turns, so that a slow board cannot fill every reader's thread."""
+        async with self._board_turns.setdefault(slug, asyncio.Semaphore(_READERS_OF_ONE_BOARD)):
+            yield
+
     async def compute(self, work: Callable[[], Answer]) -> Answer:
         """Work that needs no database, in a reader's thread."""
         return await run_sync(work, limiter=self._readers)
@@ -54,11 +65,6 @@ class Backend:
         self, service: Callable[Concatenate[Read, Args], Answer], *args: Args.args, **kwargs: Args.kwargs
     ) -> Answer:
         """A read that anyone can make slow, such as an export. These share a few threads, so the rest go on."""
-        async with self.costly_turn():
-            return await self.read(service, *args, **kwargs)
-
-    @asynccontextmanager
-    async def costly_turn(self) -> AsyncIterator[None]:
         try:
             with anyio.fail_after(self.config.costly_read_timeout):
                 await self._costly.acquire()
@@ -66,7 +72,7 @@ class Backend:
             detail = "Too many exports, tables and checks are under way. Try again in a moment."
             raise Unavailable(detail, code="busy") from None
         try:
-            yield
+            return await self.read(service, *args, **kwargs)
         finally:
             self._costly.release()
 

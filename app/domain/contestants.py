@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.domain.groups import Group, Member, Split
+from app.domain.groups import Group, Member, Split, differing_keys
 from app.domain.names import digest
 from app.domain.settings import Rules
 from app.domain.terms import Role
@@ -49,7 +49,7 @@ def contestants_of(view: Sequence[GroupInView]) -> list[dict[Contestant, list[Me
         results: defaultdict[Contestant, list[Member]] = defaultdict(list)
         for member, settings in members:
             slug = member.entry.method_slug
-            regrouped = {key: member.settings[key] for key in joined.get(slug, ()) if key in member.settings}
+            regrouped = {key: value for key, value in member.settings.items() if key in joined.get(slug, ())}
             results[Contestant(slug, tuple(sorted((sole.get(slug, {}) | settings | regrouped).items())))].append(member)
         found.append(dict(results))
     return found
@@ -66,8 +66,9 @@ def _keys_joined_by_regrouping(view: Sequence[GroupInView]) -> dict[str, set[str
     """
     joined: defaultdict[str, set[str]] = defaultdict(set)
     for group, _, default in view:
-        first: dict[str, Member] = {}
-        for member in group.members if group.mixed else ():
-            other = first.setdefault(slug := member.entry.method_slug, member)
-            joined[slug].update(key for key in default.keys if member.settings.get(key) != other.settings.get(key))
+        configurations = defaultdict(list)
+        for entry, settings in group.members if group.mixed else ():
+            configurations[entry.method_slug].append(settings)
+        for slug, own in configurations.items():
+            joined[slug].update(key for key in differing_keys(own) if key in default.places)
     return joined

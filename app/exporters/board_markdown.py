@@ -47,10 +47,11 @@ def _blocks(export: Export) -> Iterator[str]:
         for m in board.metrics
     )
     if board.settings:
+        splitting = set(board.grouped_by)
         yield "## Settings"
         yield table(
             ["Setting", "Role", "Decided by", "Splits groups"],
-            [[text(s.key), s.role, s.decided_by, "yes" if s.key in board.grouped_by else "no"] for s in board.settings],
+            [[text(s.key), s.role, s.decided_by, "yes" if s.key in splitting else "no"] for s in board.settings],
         )
     yield from _results(export)
     yield "## Definition"

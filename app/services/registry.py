@@ -9,14 +9,12 @@ from app.domain.access import Actor
 from app.domain.dates import timestamp
 from app.schemas.limits import in_force
 from app.services.cache import Cache
-from app.storage import benchmarks, changes, claims, results, schema
+from app.storage import benchmarks, changes, claims, schema
 from app.storage.benchmarks import BoardRevision
 from app.storage.changes import Edit
 from app.storage.database import READERS, Connection, Database
 
 __all__ = ["READERS", "BoardRevision", "Edit", "Read", "Registry", "Write"]
-
-_SMALL_BOARD = 300
 
 
 @dataclass
@@ -86,10 +84,6 @@ class Registry:
 
     def revision_without_waiting(self, slug: str) -> BoardRevision | None:
         return benchmarks.revision_without_waiting(self.database, slug)
-
-    def is_quick_to_read(self, slug: str) -> bool:
-        """Whether a board is surely read in a few milliseconds, and without the network."""
-        return results.has_at_most(self.database, slug, _SMALL_BOARD)
 
     def close(self) -> None:
         self.database.close()

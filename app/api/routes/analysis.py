@@ -32,13 +32,14 @@ async def list_example_differences(db: Db, query: Annotated[ExampleDifferenceQue
 @router.get("/sota/{slug}/head-to-head")
 async def get_head_to_head(db: Db, slug: str, query: Annotated[HeadToHeadQuery, Query()]) -> HeadToHead:
     """Two methods, compared only inside the groups that hold both. Superseded results never compete."""
-    return await db.read(head_to_head.head_to_head, slug, query)
+    async with db.board_turn(slug):
+        return await db.read(head_to_head.head_to_head, slug, query)
 
 
 @router.get("/sota/{slug}/standings")
 async def get_standings(db: Db, slug: str, query: Annotated[StandingsQuery, Query()]) -> Standings:
     """Each method's wins, losses and groups met, from comparisons inside groups only. Most wins first."""
-    return await db.read(standings.standings, slug, query)
+    return await db.read_costly(standings.standings, slug, query)
 
 
 @router.get("/sota/{slug}/significance")
@@ -50,10 +51,11 @@ async def get_significance(db: Db, slug: str, query: Annotated[BoardQuery, Query
 @router.get("/sota/{slug}/place")
 async def place_value(db: Db, slug: str, query: Annotated[PlaceQuery, Query()]) -> Place:
     """The group and rank that a number would take, and the nearest other groups. Nothing is stored."""
-    return await db.read(placing.place, slug, query)
+    async with db.board_turn(slug):
+        return await db.read(placing.place, slug, query)
 
 
 @router.get("/sota/{slug}/frontier")
 async def get_frontier(db: Db, slug: str, query: Annotated[FrontierQuery, Query()]) -> Frontier:
     """Each group's Pareto front over two metrics."""
-    return await db.read(frontier.frontier, slug, query)
+    return await db.read_costly(frontier.frontier, slug, query)

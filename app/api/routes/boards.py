@@ -47,11 +47,15 @@ for _writer in WRITERS:
 
 async def get_board(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     """One metric of a benchmark, in groups of results that can be compared. Ranks exist only inside a group."""
-    if small_boards.can_answer(query) and (small := await db.small_boards.of(slug)):
+    small = await db.small_boards.of(slug) if small_boards.can_answer(query) else None
+    if small and small.is_quick:
         # Passing the interpreter to a thread and back costs as much as a quick board, so that is answered right here.
-        board = small.json(query) if small.is_quick else await db.compute(lambda: small.json(query))
-    else:
-        board = await db.read(board_reading.board_json, slug, query)
+        return Response(small.json(query), media_type="application/json")
+    async with db.board_turn(slug):
+        if small:
+            board = await db.compute(lambda: small.json(query))
+        else:
+            board = await db.read(board_reading.board_json, slug, query)
     return Response(board, media_type="application/json")
 
 

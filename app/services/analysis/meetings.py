@@ -41,13 +41,13 @@ class Meetings:
     def variant(self, contestant: Contestant) -> Variant:
         """A contestant as its results spell it. The lowest id decides, whatever the order of writes."""
         members = sorted(self.contestants[contestant], key=lambda member: member.entry.id)
-        settings: dict[str, Scalar] = {}
-        for key, _ in contestant.settings:
-            of_method = (
-                m for c, own in self.contestants.items() if c.method_slug == contestant.method_slug for m in own
-            )
-            recording = next(member for member in chain(members, of_method) if key in member.settings)
-            settings |= self.grouped.board.shown(recording, [key])
+        of_method = (m for c, own in self.contestants.items() if c.method_slug == contestant.method_slug for m in own)
+        board, candidates = self.grouped.board, chain(members, of_method)
+        keys = [key for key, _ in contestant.settings]
+        spelled: dict[str, Scalar] = {}
+        while lacking := [key for key in keys if board.label(key) not in spelled]:
+            spelled |= board.shown(next(m for m in candidates if not m.settings.keys().isdisjoint(lacking)), lacking)
+        settings = {label: spelled[label] for label in map(board.label, keys)}
         method = members[0].entry.method
         return Variant(method=method, method_slug=contestant.method_slug, variant=contestant.variant, settings=settings)
 

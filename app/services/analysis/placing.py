@@ -83,7 +83,7 @@ def _near(grouped: GroupedBoard, group: Group, mine: Member) -> NearGroup:
     differences = [
         Mismatch(key=board.label(key), role=role, yours=one, theirs=other)
         for key, role, one, other in board.differences(mine, theirs)
-        if key in grouped.split.keys
+        if key in grouped.split.places
     ]
     baselines = [_rival(grouped, *placed) for placed in grouped.ranked(group)[:_BASELINES]]
     return NearGroup(**dict(grouped.summary(group)), differences=differences, baselines=baselines)

@@ -58,8 +58,9 @@ async def board(page: Render, db: Db, slug: str, query: Annotated[PageQuery, Que
         distinct = {"distinct": ["true"]} if query.distinct and has_quotes(grouped) else {}
         return _context(read, grouped, query) | {"as_shown": replace(page.here, query={**page.here.query, **distinct})}
 
-    found = await db.read(gather)
-    return redirect(found) if isinstance(found, str) else await page("board.html", **found)
+    async with db.board_turn(slug):
+        found = await db.read(gather)
+        return redirect(found) if isinstance(found, str) else await page("board.html", **found)
 
 
 def _what_was_meant(read: Read, grouped: GroupedBoard, query: BoardQuery) -> dict[str, Any]:

@@ -30,7 +30,7 @@ class OpenHeadToHead(HeadToHeadQuery):
 
 @router.get("/sota/{slug}/standings", **SHARED)
 async def standings_page(page: Render, db: Db, slug: str, query: Annotated[StandingsQuery, Query()]) -> Response:
-    benchmark, table = await db.read(lambda read: (benchmarks.get(read, slug), standings(read, slug, query)))
+    benchmark, table = await db.read_costly(lambda read: (benchmarks.get(read, slug), standings(read, slug, query)))
     return await page("standings.html", benchmark=benchmark, table=table)
 
 
@@ -50,7 +50,8 @@ async def head_to_head_page(page: Render, db: Db, slug: str, query: Annotated[Op
             return context | {"error": error, "status": status_of(error)}
         return context | {"contest": contest, "chart": contest and paired(contest)}
 
-    return await page("head_to_head.html", variant_name=variant_name, headline=headline, **await db.read(gather))
+    async with db.board_turn(slug):
+        return await page("head_to_head.html", variant_name=variant_name, headline=headline, **await db.read(gather))
 
 
 def _with_known_variants(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:
@@ -68,7 +69,7 @@ def _with_known_variants(read: Read, slug: str, query: HeadToHeadQuery) -> HeadT
 async def paired_plot(
     page: Render, db: Db, site: Here, slug: str, query: Annotated[HeadToHeadQuery, Query()]
 ) -> Response:
-    contest = await db.read(head_to_head, slug, query)
+    contest = await db.read_costly(head_to_head, slug, query)
     if (chart := paired(contest)) is None:
         raise NotFound(
             headline(contest) or "Pick one variant of each method that has results here.", code="nothing_to_plot"

@@ -56,4 +56,5 @@ async def place(page: Render, db: Db, slug: str, query: Annotated[OpenPlace, Que
         except Invalid as error:
             return context | {"error": error, "status": status_of(error)}
 
-    return await page("place.html", **await db.read(gather))
+    async with db.board_turn(slug):
+        return await page("place.html", **await db.read(gather))
