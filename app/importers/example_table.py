@@ -3,16 +3,17 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from math import nan
 
-from app.domain.errors import Invalid, listing
+from app.domain.errors import Invalid, TooLarge, listing
 from app.domain.example_scores import ExampleScores
 from app.domain.names import digest, fold, fold_value, natural
 from app.domain.scores import estimate_from_means
+from app.domain.terms import Unit
 from app.importers.cells import quoted
-from app.importers.example_table_columns import columns_of, is_per_example
-from app.importers.example_table_rows import first_rows, rows_of
+from app.importers.example_table_columns import Columns, columns_of, is_per_example
+from app.importers.example_table_rows import first_rows, may_name_examples, place_name, rows_of, with_new_keys
 from app.importers.example_table_series import Series, Table
 from app.importers.findings import Finding, Format, Measure, Reading, Setting
 from app.importers.source import Source
@@ -24,11 +25,44 @@ from app.schemas.imports.reports import ColumnReading, Skipped
 _CHOOSE_EXAMPLES = {"split", "subset"}
 
 
+def recognises(source: Source) -> bool:
+    try:
+        return may_name_examples(source) and is_per_example(first_rows(source, ImportOptions()))
+    except (Invalid, TooLarge):
+        return False
+
+
 def read(source: Source, options: ImportOptions) -> Iterator[Reading]:
-    columns = columns_of(first_rows(source, options.delimiter), options.column)
-    for kind, mend in (("example id", "Call it example_id"), ("score", "Name it with --column HEADER=value")):
+    sample, place, reported = first_rows(source, options), place_name(source), 0
+    while True:
+        columns = columns_of(sample, options.column)
+        _require_id_and_score(columns)
+        table, headers, rows = Table(columns, sample, options), set(columns.kinds), rows_of(source, options)
+        for number, row in rows:
+            if not headers.issuperset(row):
+                # A key that the first lines lack changes how all are read, so the file is read once more.
+                sample += with_new_keys(chain([(number, row)], rows), headers)
+                break
+            if (fault := table.take(number, row)) and number > reported:
+                reported = number
+                yield Skipped(where=f"{place} {number}", reason=fault)
+        else:
+            yield from _about(columns)
+            yield from _Results(table, place).readings()
+            return
+
+
+def _require_id_and_score(columns: Columns) -> None:
+    for kind, word in (("example id", "examples"), ("score", "value")):
         if not columns.one(kind):
-            raise Invalid.at(message=f"No column holds the {kind}. {mend}. The columns: {listing(columns.kinds)}")
+            message = (
+                f"This was read as a row for each model and example, but no column holds the {kind}. Name it with "
+                f"--column HEADER={word}, or give another --format. The columns: {listing(columns.kinds)}"
+            )
+            raise Invalid.at(message=message)
+
+
+def _about(columns: Columns) -> Iterator[Reading]:
     for header, kind in columns.kinds.items():
         yield ColumnReading(table="per-example scores", column=header, read_as=kind.replace("unread", "ignore"))
     if unread := [header for header in columns.every("unread") if header]:
@@ -36,21 +70,18 @@ def read(source: Source, options: ImportOptions) -> Iterator[Reading]:
             f"These columns were not read: {listing(unread)}. To keep one, give --column HEADER=setting or =value."
         )
         yield Notice(code="columns_not_read", message=message)
-    table = Table(columns, options.metric)
-    for line, row in rows_of(source, options.delimiter):
-        if fault := table.take(line, row):
-            yield Skipped(where=f"line {line}", reason=fault)
-    yield from _Results(table).readings()
 
 
 class _Results:
     """Makes the table's series into results."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, place: str) -> None:
+        self._table, self._place = table, place
         self._examples = list(table.examples)
         self._labels = list(table.repeats)
         self._unlabelled_repeats = False
+        # The models that lack examples, each with how many of how many.
+        self._lacking: dict[str, str] = {}
 
     def readings(self) -> Iterator[Reading]:
         peers: defaultdict[tuple[object, ...], list[tuple[tuple[str, ...], Series]]] = defaultdict(list)
@@ -61,12 +92,21 @@ class _Results:
         results: defaultdict[tuple[str, ...], list[tuple[Series, Measure]]] = defaultdict(list)
         for found in peers.values():
             for (key, series), (scores, subset) in zip(found, self._scored([s for _, s in found]), strict=True):
-                results[subset, *key].append((series, _measure(series.metric, scores)))
+                results[subset, *key].append((series, _measure(series, scores)))
         for result, measured in results.items():
-            yield _finding(measured[0][0], [measure for _, measure in measured], result[0])
+            first = measured[0][0]
+            yield _finding(f"{self._place} {first.line}", first, [measure for _, measure in measured], result[0])
+        if self._lacking:
+            first, *others = self._lacking
+            message = f"'{first}' has no score for {self._lacking[first]}, so it is ranked apart, as a subset."
+            message += f" So are {listing(others)}." if others else ""
+            yield Notice(code="examples_missing", message=message)
         if self._unlabelled_repeats:
             message = "Some models have several rows for one example. They were read as repeats, and averaged."
             yield Notice(code="rows_read_as_repeats", message=message)
+        elif len(self._labels) > 1 and fold(header := self._table.repeat or "") == "epoch":
+            message = f"Each '{header}' was read as a repeat, and they were averaged. If they are stages of training, "
+            yield Notice(code="rows_read_as_repeats", message=f"{message}give --column {header}=setting.")
 
     def _scored(self, peers: Sequence[Series]) -> Iterator[tuple[ExampleScores, str]]:
         """Each series' scores and, if it lacks examples that its peers have, a hash of the ids that it has."""
@@ -84,6 +124,9 @@ class _Results:
                 scores = ExampleScores(ids, filled, hashes)
             else:
                 scores = self._on_its_own(series)
+            if len(own_ids) < size and (name := series.subject.model or series.metric) not in self._lacking:
+                example = quoted(next(id for id in ids if id not in own_ids))
+                self._lacking[name] = f"{size - len(own_ids):,} of the {size:,} examples, such as {example}"
             yield scores, digest("\n".join(sorted(own_ids)), 12) if len(own_ids) < size else ""
 
     def _columns(self, examples: Sequence[int]) -> tuple[list[str], Sequence[str]]:
@@ -120,20 +163,24 @@ class _Results:
         return Invalid.at(message=message, code="example_scored_twice")
 
 
-def _measure(metric: str, scores: ExampleScores) -> Measure:
+def _measure(series: Series, scores: ExampleScores) -> Measure:
+    if series.percents and series.percents - series.zero_percents < len(series.scores) - series.scores.count(0):
+        about = f"the scores of '{series.subject.model or series.metric}'"
+        raise Invalid.at(message=f"Only some of {about} have a percent sign. Write them all on one scale")
     found = estimate_from_means(scores.means())
     uncertainty = {"examples": found.examples} | ({} if found.stderr is None else {"stderr": found.stderr})
-    return Measure(metric, found.value, uncertainty=uncertainty, example_scores=scores)
+    unit = Unit.PERCENT if series.percents else None
+    return Measure(series.metric, found.value, unit, uncertainty=uncertainty, example_scores=scores)
 
 
-def _finding(first: Series, measures: Sequence[Measure], subset_ids: str) -> Finding:
+def _finding(where: str, first: Series, measures: Sequence[Measure], subset_ids: str) -> Finding:
     benchmark, model, stated = first.subject
     settings = [Setting(key, value) for key, value in stated]
     examples = int(measures[0].uncertainty["examples"])
     if subset_ids:
         counted = [] if any(fold(key) == "subset" and value for key, value in stated) else [Setting("subset", examples)]
         settings += [*counted, Setting("subset ids", subset_ids)]
-    return Finding(f"line {first.line}", benchmark, model, measures, settings, examples=examples)
+    return Finding(where, benchmark, model, measures, settings, examples=examples)
 
 
-FORMAT = Format("example-table", lambda source: is_per_example(first_rows(source)), read)
+FORMAT = Format("example-table", recognises, read)

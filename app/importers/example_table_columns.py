@@ -1,26 +1,28 @@
 """Which column of a long table holds the model, the example's id and the score, and whether it is such a table."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import nan
 from typing import Any
 
+from app.domain.directions import could_go_either_way, is_score
 from app.domain.errors import Invalid, listing
 from app.domain.names import fold
 from app.domain.terms import Role
 from app.domain.vocabulary import known_role
-from app.importers.cells import is_missing
+from app.importers.example_table_scores import score_of
 
 # Folded headers, the likeliest first.
 _MODEL = ("model", "model name", "model id", "method", "system", "system name", "agent", "llm", "model name or path")
 _EXAMPLE = (
     "example id", "instance id", "sample id", "question id", "doc id", "item id", "problem id", "qid", "query id",
-    "example idx", "example index", "question idx", "question index", "test id", "case id", "unique id",
+    "example idx", "example index", "question idx", "question index", "segment id", "problem idx",
 )  # fmt: skip
 # A leaderboard may have these too, for its tasks, its prompts or its rows.
-_PERHAPS_EXAMPLE = ("task id", "prompt id", "example", "item", "instance", "problem", "sample")
+_PERHAPS_EXAMPLE = (
+    "task id", "prompt id", "test id", "case id", "unique id", "example", "item", "instance", "problem", "sample",
+)  # fmt: skip
 _ROW_ID = ("id", "uid", "idx", "index")
 _ONE_OF_A_KIND = {
     "benchmark": ("benchmark", "benchmark id", "benchmark name", "dataset", "dataset name", "task", "task name"),
@@ -38,18 +40,10 @@ _OF_ONE_EXAMPLE = re.compile(
     r"prompt|instructions|rubric|.*\b(prompt (text|hash|id)|tokens|time|seconds|cost|calls|output|response|answer|"
     r"reasoning|explanation|rationale|comment|verdict|length)"
 )
+# These may hold numbers, and are no scores.
+_ANSWERS = re.compile(r"(.* )?(answer|prediction|pred|label|target|gold|output|response|choice|error|err)s?")
 _CONDITIONS = ("backbone", "base model", "policy model", "actor model")
-_KINDS = {"method": "model", "value": "score", "note": "ignore"}
-_VERDICTS = {
-    "true": 1.0,
-    "false": 0.0,
-    "pass": 1.0,
-    "fail": 0.0,
-    "correct": 1.0,
-    "incorrect": 0.0,
-    "yes": 1.0,
-    "no": 0.0,
-}
+_KINDS = {"method": "model", "value": "score", "examples": "example id", "note": "ignore"}
 # Ids that differ only in a number are taken for examples once there are this many.
 _NUMBERED = 20
 
@@ -78,13 +72,22 @@ def columns_of(rows: Sequence[Row], stated: Sequence[str] = ()) -> Columns:
     for kind, names in named.items():
         if kind not in kinds.values() and (name := next((name for name in names if name in free), None)):
             kinds[free.pop(name)] = kind
-    numeric = [name for name, header in free.items() if _holds_scores(rows, header)]
-    scores = [name for name in numeric if _SCORE.fullmatch(name)]
-    if not scores and "score" not in kinds.values():
-        scores = [name for name in numeric if not _is_setting(name)]
-        scores = scores if len(scores) == 1 else []
+    held = {name: _holds_scores(rows, h) for name, h in free.items() if name and not _ANSWERS.fullmatch(name)}
+    # A column that is empty so far may be filled for another benchmark.
+    scores = [name for name, holds in held.items() if holds is not False and _names_a_score(name)]
+    if not any(held[name] for name in scores) and "score" not in kinds.values():
+        numeric = [name for name, holds in held.items() if holds and not _is_setting(name)]
+        scores += numeric if len(numeric) == 1 else []
     kinds |= {h: "score" if n in scores else "setting" if _is_setting(n) else "unread" for n, h in free.items()}
     return Columns({header: kinds.get(header, "unread") for header in headers})
+
+
+def names_an_example(header: str) -> bool:
+    return _folded(header) in (*_EXAMPLE, *_PERHAPS_EXAMPLE, *_ROW_ID)
+
+
+def _names_a_score(name: str) -> bool:
+    return bool(_SCORE.fullmatch(name)) or (is_score(name) and not could_go_either_way(name) and not _is_setting(name))
 
 
 def _folded(header: str) -> str:
@@ -96,8 +99,8 @@ def _stated(headers: Sequence[str], stated: Sequence[str]) -> dict[str, str]:
     for name, _, word in (pair.rpartition("=") for pair in stated):
         if fold(name) not in known:
             raise Invalid.at("column", message=f"the table has no column '{name}'. Its columns: {listing(headers)}")
-        if (kind := _KINDS.get(word, word)) not in ("model", "score", "ignore", "benchmark", "metric", "setting"):
-            message = "a column of per-example scores is a method, benchmark, metric, value or setting, or is ignored"
+        if (kind := _KINDS.get(word, word)) not in (*_KINDS.values(), "benchmark", "metric", "setting"):
+            message = "in per-example scores it is one of method, examples, benchmark, metric, value, setting, ignore"
             raise Invalid.at("column", message=message)
         kinds[known[fold(name)]] = kind
     return kinds
@@ -107,27 +110,18 @@ def _is_setting(name: str) -> bool:
     return name in _CONDITIONS or (known_role(name) not in (None, Role.NOTE) and not _OF_ONE_EXAMPLE.fullmatch(name))
 
 
-def score_of(cell: Any) -> float | None:
-    """A cell's score. It is NaN where the cell is empty, and None where it holds something else."""
-    try:
-        score = float(cell)
-    except (TypeError, ValueError, OverflowError):
-        if cell is None or (isinstance(cell, str) and is_missing(cell)):
-            return nan
-        return _VERDICTS.get(cell.strip().lower()) if isinstance(cell, str) else None
-    return None if abs(score) > 1e100 else score
-
-
-def _holds_scores(rows: Sequence[Row], header: str) -> bool:
-    found = [score for row in rows if (score := score_of(row.get(header))) is None or score == score]
-    return 2 * found.count(None) < len(found)
+def _holds_scores(rows: Sequence[Row], header: str) -> bool | None:
+    """Whether most of a column's filled cells are scores. None where it has none."""
+    cells = Counter(row.get(header) for row in rows)
+    found = [(score, n) for cell, n in cells.items() if (score := score_of(cell, ",")) is None or score == score]
+    return sum(-n if score is None else n for score, n in found) > 0 if found else None
 
 
 def is_per_example(rows: Sequence[Row]) -> bool:
     """Whether these first rows score single examples. Where the id's header leaves that open, the cells decide."""
     columns = columns_of(rows)
     model, example, scores = columns.one("model"), columns.one("example id"), columns.every("score")
-    if example is None or not scores:
+    if example is None:
         return False
     ids: defaultdict[str, set[str]] = defaultdict(set)
     for row in rows:
@@ -135,11 +129,13 @@ def is_per_example(rows: Sequence[Row]) -> bool:
     distinct = set().union(*ids.values())
     shared, several = sum(map(len, ids.values())) > len(distinct), any(len(own) > 1 for own in ids.values())
     if _folded(example) in _EXAMPLE:
-        return shared or several
-    pass_or_fail = all(score in (0, 1) or score != score for row in rows for score in [score_of(row.get(scores[0]))])
-    numbered = len(distinct) >= _NUMBERED and len({re.sub(r"\d+", "0", id) for id in distinct}) == 1
-    if model is None:
+        # Without a score it is refused, where another reader would make a result of each row.
+        return (shared or several) if scores else several and (shared or model is None)
+    if model is None or not scores:
         return False
+    filled = ({score for row in rows if (score := score_of(row.get(header))) == score} for header in scores)
+    pass_or_fail = next(filter(None, filled), {None}) <= {0, 1}
+    numbered = len(distinct) >= _NUMBERED and len({re.sub(r"\d+", "0", id) for id in distinct}) == 1
     if _folded(example) in _ROW_ID:
         return (pass_or_fail and several) or (numbered and shared)
     return (pass_or_fail and (shared or several)) or (numbered and several)

@@ -1,14 +1,18 @@
 """Gathering the rows of a long table into a series of scores for each result and metric."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from app.domain.errors import Invalid, listing
 from app.domain.figures import plain
 from app.domain.names import Scalar, digest, fold, fold_value, spell
-from app.importers.cells import quoted
-from app.importers.example_table_columns import Columns, Row, score_of
+from app.importers.cells import decimal_mark, quoted
+from app.importers.example_table_columns import Columns, Row
+from app.importers.example_table_scores import Percent, score_of
+from app.importers.tables.labels import is_summary
+from app.schemas.imports.options import ImportOptions
 
 _UNNAMED_SCORES = ("value", "metric value", "score", "result")
 _MOST_SERIES = 50_000
@@ -32,12 +36,15 @@ class Series:
     examples: "array[int]" = field(default_factory=lambda: array("I"))
     scores: "array[float]" = field(default_factory=lambda: array("d"))
     repeats: "array[int]" = field(default_factory=lambda: array("I"))
+    # The scores that were written with a percent sign: how many, and how many of them are zero.
+    percents: int = 0
+    zero_percents: int = 0
 
 
 class Table:
     """The scores read so far, at about 12 bytes each."""
 
-    def __init__(self, columns: Columns, metric: str | None) -> None:
+    def __init__(self, columns: Columns, sample: Sequence[Row], options: ImportOptions) -> None:
         self.unread = [header for header in columns.every("unread") if header]
         self.repeat, self.settings = columns.one("repeat"), columns.every("setting")
         self._example = str(columns.one("example id"))
@@ -45,6 +52,12 @@ class Table:
         self._naming = [columns.one("benchmark"), columns.one("model"), columns.one("metric"), *self.settings]
         self._named_by = [header for header in self._naming if header]
         scores = columns.every("score")
+        written = {cell for row in sample for header in scores if isinstance(cell := row.get(header), str)}
+        self._decimal = {"point": ".", "comma": ",", None: decimal_mark(written)}[options.decimal]
+        # Where examples have names and no numbers, one may well be called "sum".
+        ids = {_text(row.get(self._example)) for row in sample}
+        self._may_have_totals = all(not id or is_summary(id) or any(map(str.isdigit, id)) for id in ids)
+        metric = options.metric
         unnamed = metric and len(scores) == 1 and fold(scores[0]) in _UNNAMED_SCORES
         self._metrics = dict.fromkeys(scores, str(metric)) if unnamed else {header: header for header in scores}
         # An example is its id with the hash of its question. Each is numbered, as is each repeat's label.
@@ -57,19 +70,28 @@ class Table:
         """Adds a row, or says what of it cannot be used."""
         if not (id := _text(row.get(self._example))):
             return f"There is no example id under '{self._example}'."
+        if (example := self.examples.get(key := (id, self._hash_of(row)))) is None:
+            if self._may_have_totals and is_summary(id):
+                return f"{quoted(id)} sums up other rows, and is no example."
+            example = self.examples[key] = len(self.examples)
         cells = repr([row.get(header) for header in self._named_by])
         if (own := self._by_cells.get(cells)) is None:
             if isinstance(found := self._series_of(line, row), str):
                 return found
             own = self._by_cells[cells] = found
-        example = self.examples.setdefault((id, self._hash_of(row)), len(self.examples))
         fault = None
         for header, series in own:
-            if (score := score_of(row.get(header))) is None:
+            if (score := score_of(row.get(header), self._decimal)) is None:
                 fault = f"{quoted(str(row[header]))} under '{header}' is not a score."
+                if score_of(row[header], ",") is not None:
+                    message = f"{fault} Say what its comma means, with --decimal comma or --decimal point"
+                    raise Invalid.at(message=message, code="ambiguous_number")
             elif score == score:
                 series.examples.append(example)
                 series.scores.append(score)
+                if type(score) is Percent:
+                    series.percents += 1
+                    series.zero_percents += not score
                 if self.repeat:
                     series.repeats.append(self.repeats.setdefault(_text(row.get(self.repeat)), len(self.repeats)))
         return fault

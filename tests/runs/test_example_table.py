@@ -5,6 +5,7 @@ import json
 import pytest
 
 from app.domain.errors import Invalid
+from app.domain.terms import Unit
 from app.importers import example_table, formats
 from app.importers.findings import Finding
 from app.importers.source import Source
@@ -43,9 +44,20 @@ def as_json_lines(table):
         TABLE.replace(",", "\t"),
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         gzip.compress(as_json_lines(TABLE).encode()),
+        f"[{','.join(as_json_lines(TABLE).splitlines())}]",
+        as_json_lines(TABLE).replace('"score"', '"metrics": {"score"').replace("}\n", "}}\n"),
+        as_json_lines(TABLE).replace("{", f'{{"answer": "{"x" * 30_000}", '),
+        TABLE.replace("\n", f",{'x' * 140_000}\n").replace("x" * 140_000, "answer", 1),
+        TABLE.replace(",", ";").replace(".", ","),
+        "Our evaluation\n# model,example_id,score\n\n" + TABLE + "Graded by script\n",
+        TABLE + "alder,Total,1\nbirch,mean,0.75\n",
+        TABLE.partition("birch")[0] + "score,model,example_id\n1,birch,q2\n0.5,birch,q1\n",
     ],
-    ids=["csv", "tsv", "spreadsheet", "gzipped json lines"],
-)
+    ids=(
+        "csv", "tsv", "spreadsheet", "gzipped json lines", "json list", "nested", "long lines", "long cells",
+        "decimal commas", "title and remark", "totals", "joined files",
+    ),
+)  # fmt: skip
 def test_each_model_is_one_result(content):
     assert formats.format_of(source(content), None) is example_table.FORMAT
     assert figures(content) == [("alder", {}, "score", 0.5), ("birch", {}, "score", 0.75)]
@@ -92,6 +104,7 @@ def test_a_model_that_lacks_examples_is_a_subset():
     settings = [{s.key: s.value for s in found.settings} for found in read(table)]
     assert [one.get("subset") for one in settings] == [None, None, 1, 1, 1]
     assert settings[2] == settings[4] != settings[3]
+    assert "'cedar' has no score for 1 of the 2 examples, such as 'q2'" in read(table, Notice)[0].message
 
 
 def test_benchmarks_settings_and_metrics_are_kept_apart():
@@ -144,3 +157,58 @@ def test_what_cannot_be_read_is_reported_with_its_line():
     assert [one.where for one in skipped] == ["line 6", "line 7", "line 8", "line 9"]
     with pytest.raises(Invalid, match="line 6: has 2 cells"):
         read(TABLE + "cedar,q")
+
+
+def test_a_key_that_only_later_lines_have_is_read():
+    first = [{"benchmark": "quiz", "model": "alder", "example_id": n, "acc": n % 2} for n in range(1200)]
+    later = [{"benchmark": "exam", "model": "alder", "example_id": 1, "shots": n, "f1": n / 10} for n in (0, 5)]
+    first[7]["acc"] = "timeout"
+    content = "".join(json.dumps(row) + "\n" for row in first + later)
+    assert figures(content) == [
+        ("alder", {"shots": ""}, "acc", 599 / 1199),
+        ("alder", {"shots": 0}, "f1", 0),
+        ("alder", {"shots": 5}, "f1", 0.5),
+    ]
+    assert [one.where for one in read(content, Skipped)] == ["line 8"]
+
+
+def test_a_column_of_scores_may_begin_empty():
+    table = "dataset,model,qid,acc,bleu\n" + "".join(f"quiz,alder,{n},1,\n" for n in range(1200)) + "exam,alder,1,,30\n"
+    assert figures(table) == [("alder", {}, "acc", 1), ("alder", {}, "bleu", 30)]
+
+
+def test_percent_signs_give_the_unit_unless_only_some_scores_have_one():
+    table = "model,example_id,score\nalder,q1,50%\nalder,q2,0\n"
+    (measure,) = read(table)[0].measures
+    assert (measure.value, measure.unit) == (25, Unit.PERCENT)
+    with pytest.raises(Invalid, match="Only some of the scores of 'alder' have a percent sign"):
+        read(table + "alder,q3,0.5\n")
+
+
+def test_a_comma_that_may_mark_thousands_needs_the_option():
+    table = "model;example_id;score\nalder;q1;1,250\nalder;q2;2\n"
+    with pytest.raises(Invalid, match=r"'1,250'.*--decimal"):
+        read(table)
+    assert [figures(table, decimal=mark)[0][3] for mark in ("comma", "point")] == [1.625, 626]
+
+
+def test_an_example_may_be_called_sum_where_examples_have_names():
+    assert figures("model,example_id,pass\nalder,sum,1\nalder,reverse,0\n") == [("alder", {}, "pass", 0.5)]
+
+
+def test_a_table_without_scores_is_refused_and_an_answer_is_no_score():
+    table = "model,example_id,answer\nalder,1,42\nalder,2,7\nbirch,1,42\n"
+    assert formats.format_of(source(table), None) is example_table.FORMAT
+    with pytest.raises(Invalid, match="no column holds the score"):
+        read(table)
+
+
+def test_any_column_can_be_named_as_the_example():
+    stated = ["who=method", "nr=examples", "ok=value"]
+    assert figures("who,nr,ok\nalder,1,1\nalder,2,0\n", column=stated) == [("alder", {}, "ok", 0.5)]
+
+
+def test_epochs_are_not_averaged_silently():
+    table = "model,example_id,epoch,score\nalder,q1,1,0\nalder,q1,2,1\n"
+    assert "--column epoch=setting" in read(table, Notice)[0].message
+    assert [figure[3] for figure in figures(table, column=["epoch=setting"])] == [0, 1]
