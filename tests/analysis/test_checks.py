@@ -106,7 +106,7 @@ def test_without_a_token_a_check_has_its_own_rate_and_size(api_with):
 
 def test_the_page_shows_a_pasted_table_back_with_each_cell_marked(record):
     page = visit(record, "/check").submit("Check", {"table": PAPER.replace("Birch", "<b>Birch")})
-    assert page.texts(".checked-table .differs") == ["80.5 ✗"]
+    assert page.texts("a.differs") == ["80.5 ✗"]
     assert "Cedar has 90.1" in page.text
     assert "<b>Birch" not in page.response.text
 

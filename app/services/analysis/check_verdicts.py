@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.domain.figures import figure
 from app.domain.names import spell
 from app.domain.precision import looks_rescaled
+from app.domain.vocabulary import canonical_key
 from app.schemas.analysis.checks import CellVerdict, KnownFigure
 from app.schemas.catalog.metrics import Metric
 
@@ -62,7 +63,7 @@ def _settings(candidate: Candidate) -> str:
     """The settings in which a recorded figure differs from the cell, with those that contradict it first."""
     found = sorted(candidate.figure.differences, key=lambda one: one.yours is None or one.theirs is None)
     words = [
-        f"{spell(one.theirs)}-shot" if one.key == "shots" and one.theirs is not None
+        f"{spell(one.theirs)}-shot" if canonical_key(one.key) == "shots" and one.theirs is not None
         else f"{one.key}: {spell(one.theirs) or 'not recorded'}"
         for one in found[:_NAMED]
     ]  # fmt: skip
