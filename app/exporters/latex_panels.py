@@ -39,7 +39,12 @@ class Grid:
     cells: Sequence[Sequence[Figure | None]]
 
     def turned(self, corner: str) -> "Grid":
-        return Grid(corner, self.columns, self.rows, list(zip(*self.cells, strict=True)))
+        """A detail that all the columns have, such as their shots, is said once, in the corner."""
+        details = [head.details for head in self.columns if not head.summary]
+        shared = [one for one in details[0] if one and all(one in own for own in details)]
+        rows = [head._replace(details=[one for one in head.details if one not in shared]) for head in self.columns]
+        corner += f" ({', '.join(shared)})" * bool(shared)
+        return Grid(corner, rows, self.rows, list(zip(*self.cells, strict=True)))
 
 
 class _Fit(NamedTuple):

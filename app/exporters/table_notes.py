@@ -52,9 +52,10 @@ def legend(export: TableExport, text: TableText) -> Iterator[str]:
         average = " A method with a gap has no average." if table.averaging else ""
         yield f"A dash means no result under these settings.{average}"
     if table.baseline_label:
+        tested = "each tested alone" + "; averages are not tested" * bool(table.averaging)
         yield (
             f"In brackets: the difference from {table.baseline_label}. A star marks one that is separated at the "
-            f"5% level, each tested alone. {RECORD} counts wins, losses and ties, separated or not."
+            f"5% level, {tested}. {RECORD} counts wins, losses and ties, separated or not."
         )
     marks = "".join(one.marks for one in figures if one)
     if MEDIAN in marks:
@@ -98,7 +99,7 @@ def _conditions(columns: Sequence[TableColumn]) -> Iterator[str]:
     """Shots are in the headings. What all columns share is said once, and the rest for each set of columns."""
     facts = {
         column.key: [f"{key}: {spell(value)}" for key, value in column.conditions.items() if not is_shots(key)]
-        + [f"{key}: not recorded" for key in column.not_recorded]
+        + [f"{key} not recorded" for key in column.not_recorded]
         for column in columns
         if column.group_id
     }

@@ -11,6 +11,8 @@ from app.exporters.text_width import width, wrapped
 
 _TYPE, _SMALL, _MARGIN, _PADDING, _ROW, _LEADING = 13, 11, 24, 10, 26, 15
 _NARROWEST, _WIDEST_LABEL, _HEADING = 620, 30, 8
+# Where Helvetica is missing, DejaVu Sans stands in, and its prose is this much wider than the estimate.
+_WIDEST_FONT = 1.18
 _INK, _QUIET, _RULE = "#1b2127", "#5a6470", "#c9cdd1"
 _FILLS = ("#ffffff", "#f1f6fa", "#e3eef6", "#d3e5f2", "#c2dbed", "#a5cae6")
 
@@ -82,7 +84,7 @@ def _write(export: TableExport) -> str:
     title = wrapped(shown.title, (_NARROWEST - 2 * _MARGIN) / 17 / 1.1)
     grid, right, bottom = _grid(shown, 22 + 22 * len(title))
     wide = round(max(right + _MARGIN, _NARROWEST))
-    room = min(wide - 2 * _MARGIN, 1000) / _SMALL / 1.05
+    room = min(wide - 2 * _MARGIN, 1000) / _SMALL / _WIDEST_FONT
     notes = [line for note in (*all_notes(export, shown), export.url()) for line in wrapped(note, room)]
     high = round(bottom + 28 + _LEADING * len(notes))
     lines = [

@@ -52,7 +52,7 @@ def test_a_table_is_saved_as_a_suite_which_its_owner_can_change(api):
     assert (page.address, page.texts("h1")) == ("/suites/ours", ["<Ours>"])
     assert visit(api, "/").href("<Ours>") == "/suites/ours"
     page = page.submit("Save", {"weight:exam:Score": "3"})
-    assert rows(page)[0] == ("birch", "60.0", "55.25", "56.44")
+    assert rows(page)[0] == ("birch", "56.44", "60.0", "55.25")
     page = page.follow("Change rows").follow("Remove: Quiz").submit("Save to the suite")
     assert rows(page)[0] == ("birch", "55.25", "55.25")
 

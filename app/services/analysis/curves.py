@@ -63,16 +63,27 @@ def unpaged(query: CurveQuery) -> CurveQuery:
 
 
 def numeric_keys(board: BoardResults) -> list[str]:
-    """The settings along which some method has several numbers, and then the metrics: what a curve can run over."""
+    """What a curve can run over, the likeliest first.
+
+    These are the settings along which one method has several numbers, those in which methods differ, such as their
+    size, the metrics, and last the notes.
+    """
     rules = board.benchmark.rules
     numbers: defaultdict[tuple[str, str], set[float]] = defaultdict(set)
     for entry, settings in board.members:
         for key in settings:
             if (number := quantity_in(rules.shown(key, entry.config))) is not None:
                 numbers[key, entry.method_slug].add(number)
-    keys = {key for (key, _), found in numbers.items() if len(found) > 1}
-    ordered = sorted(keys, key=lambda key: (rules.role(key)[0] is not Role.METHOD, natural(key)))
-    return [*map(board.label, ordered), *(metric.name for metric in board.benchmark.metrics)]
+    along = {key for (key, _), found in numbers.items() if len(found) > 1}
+    across: defaultdict[str, set[float]] = defaultdict(set)
+    for (key, _), found in numbers.items():
+        across[key] |= found
+    roles = {key: rules.role(key)[0] for key, found in across.items() if len(found) > 1}
+    keys = [key for key, role in roles.items() if key in along or role is Role.METHOD]
+    keys.sort(key=lambda key: (key not in along, roles[key] is not Role.METHOD, natural(key)))
+    notes = [board.label(key) for key in keys if roles[key] is Role.NOTE]
+    settings = [board.label(key) for key in keys if roles[key] is not Role.NOTE]
+    return [*settings, *(metric.name for metric in board.benchmark.metrics), *notes]
 
 
 def _x_axis(board: BoardResults, query: CurveQuery) -> _XAxis:

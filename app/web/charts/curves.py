@@ -40,10 +40,16 @@ class LineChart:
     frame: Scatter
     lines: list[Line]
     left_out: int
+    # The conditions of all the charts, which their titles leave out.
+    shared: str
 
     @property
     def remarks(self) -> list[str]:
         said = [f"Only {len(self.lines)} of {len(self.lines) + self.left_out} lines are drawn."] * bool(self.left_out)
+        said += [f"Settings: {self.shared}."] * bool(self.shared)
+        said += ["A long line has an even sample of its points marked and listed."] * any(
+            len(line.marks) < len(line.series.points) for line in self.lines
+        )
         said += ["Bands are 95% intervals."] * any(line.band for line in self.lines)
         return said + self.frame.remarks
 
@@ -56,13 +62,18 @@ def line_charts(curve: Curve) -> list[LineChart]:
         return []
     x = _x_axis([point.x for point in points], log=curve.logarithmic)
     y = fitting([end for point in points for end in (point.value, point.low, point.high) if end is not None])
-    titles = [_conditions(series[0], [other[0] for other in groups]) for series in groups]
-    frames = [Scatter(title, x, y, curve.x, axis_title(curve.metric), series=(), left_out=0) for title in titles]
+    firsts = [series[0] for series in groups]
+    keys = dict.fromkeys(key for first in firsts for key in first.conditions)
+    telling = [key for key in keys if len({spell(first.conditions.get(key)) for first in firsts}) > 1]
+    shared = "; ".join(_facts(firsts[0], [key for key in keys if key not in telling]))
+    y_title = axis_title(curve.metric)
+    frames = [Scatter(_title(first, telling), x, y, curve.x, y_title, series=(), left_out=0) for first in firsts]
     return [
         LineChart(
             frame,
             [_line(frame, one, index) for index, one in enumerate(series[:_MOST_LINES])],
             max(0, len(series) - _MOST_LINES),
+            shared,
         )
         for frame, series in zip(frames, groups, strict=True)
     ]
@@ -93,12 +104,13 @@ def _x_axis(xs: Sequence[float], *, log: bool) -> Axis:
     return Axis([Tick(10.0 ** (round(math.log10(axis.ticks[0].value)) - 1), "0"), *axis.ticks], logarithmic=True)
 
 
-def _conditions(series: CurveSeries, firsts: Sequence[CurveSeries]) -> str:
+def _facts(series: CurveSeries, keys: Sequence[str]) -> list[str]:
+    return [f"{key}: {spell(series.conditions.get(key)) or 'not recorded'}" for key in keys]
+
+
+def _title(series: CurveSeries, telling: Sequence[str]) -> str:
     """What tells a series' group from the other groups in view."""
-    keys = dict.fromkeys(key for other in firsts for key in other.conditions)
-    telling = [key for key in keys if len({spell(other.conditions.get(key)) for other in firsts}) > 1]
-    facts = [f"{key}: {spell(series.conditions.get(key)) or 'not recorded'}" for key in telling]
-    return "; ".join([*facts, *[f"Source: {series.source}"] * bool(series.source)]) or "All results"
+    return "; ".join([*_facts(series, telling), *[f"Source: {series.source}"] * bool(series.source)]) or "All results"
 
 
 def _line(frame: Scatter, series: CurveSeries, index: int) -> Line:
