@@ -5,9 +5,11 @@ from xml.etree import ElementTree
 import pytest
 
 from app.domain.quantities import quantity_in
-from tests.client import SCORE, codes, ok, refused
+from app.web.charts import axes
+from tests.client import SCORE, body, codes, ok, refused
 from tests.commands import run
 from tests.samples import SAMPLES, needs_samples
+from tests.web.reading import visit
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,21 @@ from tests.samples import SAMPLES, needs_samples
 )  # fmt: skip
 def test_a_number_is_read_only_where_it_is_plain(value, number):
     assert quantity_in(value) == number
+
+
+@pytest.mark.parametrize(
+    ("axis", "labels"),
+    [
+        (axes.logarithmic([1000, 143_000]), "1k 10k 100k 200k"),
+        (axes.logarithmic([7e7, 1.2e10]), "10M 100M 1B 10B 20B"),
+        (axes.linear([0, 450_000]), "0 100k 200k 300k 400k 500k"),
+        (axes.linear([0, 2e6]), "0 0.5M 1M 1.5M 2M"),
+        # Perplexities, of which only the first checkpoint's is large.
+        (axes.fitting([4770, 21, 12.5, 10.8]), "10 100 1k 5k"),
+    ],
+)
+def test_an_axis_ends_near_its_largest_value_and_reads_as_people_write(axis, labels):
+    assert " ".join(tick.label for tick in axis.ticks) == labels
 
 
 def curve(api, x, **parameters):
@@ -60,6 +77,7 @@ def test_a_line_stays_inside_its_group_and_says_what_it_leaves_out(training):
     assert "'main'" in found["caveats"][0]["message"]
     assert lines_of(curve(training, "cost")) == [("=Alder", {"shots": 5}, [(2, 50)])]
     refused(training.get("/sota/bench/curve?x=nope"), 422, "'checkpoint'", "'Cost'")
+    refused(training.get("/sota/bench/curve?x=checkpoint&method=Aldr"), 404, "'=Alder'")
 
 
 def test_a_splitting_setting_may_vary_and_other_variants_get_their_own_lines(api):
@@ -99,6 +117,22 @@ def test_every_form_of_a_curve_has_the_same_points(training, tmp_path):
         assert len(drawing.findall(".//{*}polygon")) == 1
     page = training.get("/sota/bench/curve", headers={"Accept": "text/html"}).text
     assert (page.count("<polyline"), page.count(">step100</a>")) == (2, 1)
+
+
+def test_the_page_offers_a_size_before_a_note_and_says_what_the_lines_share(api):
+    api.benchmark(metrics=[SCORE, {"name": "Cost"}])
+    for method, size, seed in (("A", "7B", 1), ("A", "7B", 2), ("B", "70B", 1)):
+        api.result(method, seed, {"parameters": size, "seed": seed, "shots": 5})
+    page = visit(api, "/sota/bench/curve")
+    assert page.all("select")[-1].texts("option") == ["parameters", "Cost", "seed"]
+    assert "Settings: shots: 5." in page.text
+    assert "Settings: shots: 5." in api.get("/sota/bench/curve.svg?x=parameters").text
+
+
+def test_a_long_line_says_that_not_every_point_is_listed(api):
+    api.benchmark()
+    ok(api.post("/results/batch", json={"results": [body("A", n, {"checkpoint": n}) for n in range(61)]}))
+    assert "even sample" in visit(api, "/sota/bench/curve").text
 
 
 @needs_samples

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from app.domain.errors import LikewiseError
-from tests.client import SCORE, body, ok
+from tests.client import SCORE, body, ok, refused
 from tests.commands import run
 
 
@@ -54,4 +54,5 @@ def test_the_command_writes_the_same_file_and_a_wrong_name_leaves_the_last_one(a
     for option in ("--method", "--benchmark"):
         with pytest.raises(LikewiseError, match="Aldr"):
             run(api, "export", option, "Aldr", "-o", file)
+    refused(api.get("/results.csv?method=alder&method=Aldr"), 404, "'Alder'")
     assert file.read_bytes() == api.get("/results.csv").content

@@ -34,6 +34,10 @@ def check(api, release):
             assert answer["items"][:-1] == recorded["items"]
         else:
             assert known_part(answer, recorded) == recorded, path
+    # The other formats of a snapshot are written anew, from what the release froze.
+    for snapshot in ok(api.get("/snapshots"))["items"]:
+        for suffix in (".md", ".csv", ".tex", ".svg", ".html"):
+            assert api.get(f"/snapshots/{snapshot['id']}{suffix}").status_code == 200
     assert standings(api.board())[0] == [(1, "Model B", 64), (2, "Model A", 61.5)]
     # Its tokens, derived ids and keys still match the ones that this release computes.
     assert ok(api.post("/results", json=FIRST, headers=SIGNED))["outcome"] == "unchanged"

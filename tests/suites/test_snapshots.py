@@ -77,6 +77,15 @@ def test_changes_name_what_was_retracted_corrected_renamed_and_added(api):
     assert codes(changes(api, made)["notices"]) == ["metric_changed_since"]
 
 
+def test_a_merge_that_is_undone_leaves_no_change(api):
+    two_quizzes(api)
+    made = freeze(api, TABLE)
+    merge = ok(api.post("/benchmarks/quiz/merge", json={"into": api.benchmark("Final")}))
+    assert (changes(api, made)["renamed"], changes(api, made)["notices"]) == (3, [])
+    ok(api.post(f"/merges/{merge['merge_id']}/undo"))
+    assert changes(api, made)["items"] == []
+
+
 def test_a_corrected_setting_is_a_correction(api):
     ids = board(api, "Quiz", ("alder", 0.5, {"shots": 0}), ("birch", 0.25), metric=SCORE | {"unit": "FRACTION"})
     made = freeze(api, "/sota/quiz")

@@ -5,11 +5,10 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from typer.testing import CliRunner
 
-from app.cli.main import build_cli
 from app.exporters.table_text import NumberFormat
 from tests.client import SCORE, body, ok
+from tests.commands import run
 from tests.exporters.test_latex import AWKWARD, compiled
 from tests.servers import Server
 from tests.suites.quizzes import board, by, two_quizzes
@@ -21,13 +20,6 @@ def document(api, suffix, **parameters):
     response = api.get(f"/table{suffix}", params=parameters)
     assert response.status_code == 200, response.text
     return response.text
-
-
-@pytest.fixture
-def run(api, monkeypatch):
-    """A command in this process, on the database of `api`."""
-    monkeypatch.setenv("LIKEWISE_DATABASE_URL", api.registry.config.database_url)
-    return lambda *words: CliRunner().invoke(build_cli(words[0]), words, catch_exceptions=False).stdout
 
 
 @pytest.mark.parametrize(
@@ -44,7 +36,7 @@ def test_figures_round_as_they_are_written(value, number, printed):
     assert number(value) == printed
 
 
-def test_every_format_gives_the_same_figures(api, run):
+def test_every_format_gives_the_same_figures(api):
     two_quizzes(api)
     expected = [["birch", "60.0", "55.25", "57.63"], ["alder", "70.5", "40.00", "55.25"], ["cedar", "80.0"]]
 
@@ -53,7 +45,7 @@ def test_every_format_gives_the_same_figures(api, run):
             found for line in text.splitlines() if len(found := re.findall(r"alder|birch|cedar|\d+\.\d+", line)) > 1
         ]
 
-    terminal = run("table", "--column", "quiz", "--column", "exam", "--average")
+    terminal = run(api, "table", "--column", "quiz", "--column", "exam", "--average")
     for text in (terminal, document(api, ".md", **BOTH), document(api, ".tex", **BOTH)):
         assert rows(text) == expected
     header, *lines = csv.reader(io.StringIO(document(api, ".csv", **BOTH)))
@@ -75,6 +67,18 @@ def test_latex_has_the_best_in_bold_shots_in_the_header_and_a_note_for_gaps(api)
         r"cedar & \textbf{80.0} & -- & -- \\",
     ]
     assert any("and so left blank: cedar on Exam" in line for line in lines)
+
+
+def test_a_few_methods_on_many_benchmarks_are_turned_and_their_shots_said_once(api):
+    for letter in "abcdefghijklmnop":
+        board(api, f"quiz_{letter}", ("alder", 10.5, {"shots": 5}), ("birch", 20.5, {"shots": 5}))
+    lines = document(api, ".tex", column="quiz_*", average=True).splitlines()
+    assert lines[lines.index(r"\toprule") + 1 :][:3] == [
+        r"Benchmark (5-shot) & birch & alder \\",
+        r"\midrule",
+        r"a & \textbf{20.5} & 10.5 \\",
+    ]
+    assert "The best of each row is in bold." in lines[lines.index(r"\centering") + 1]
 
 
 def test_only_known_fractions_become_percentages(api):
@@ -120,22 +124,34 @@ def test_a_large_table_with_awkward_names_compiles_with_its_papers_and_fits_its_
     assert AWKWARD[0] in "".join(ElementTree.fromstring(document(api, ".svg", **small)).itertext())
 
 
-def test_the_commands_save_show_and_freeze_a_suite(api, run, tmp_path):
+def test_the_commands_save_show_and_freeze_a_suite(api, tmp_path):
     two_quizzes(api)
-    run("table", "--column", "Quiz", "--column", "ex*", "--average", "--save", "Ours", "-o", str(tmp_path / "ours.csv"))
+    run(
+        api,
+        "table",
+        "--column",
+        "Quiz",
+        "--column",
+        "ex*",
+        "--average",
+        "--save",
+        "Ours",
+        "-o",
+        tmp_path / "ours.csv",
+    )
     assert (tmp_path / "ours.csv").read_bytes() == api.get("/suites/ours.csv").content
-    assert json.loads(run("table", "--suite", "ours", "--json")) == ok(api.get("/suites/ours"))
-    made = json.loads(run("snapshot", "/suites/ours", "--json"))
+    assert json.loads(run(api, "table", "--suite", "ours", "--json")) == ok(api.get("/suites/ours"))
+    made = json.loads(run(api, "snapshot", "/suites/ours", "--json"))
     assert ok(api.get(made["url"])) == ok(api.get("/suites/ours"))
-    assert f"@misc{{likewise-{made['id']}," in run("snapshot", "/suites/ours")
+    assert f"@misc{{likewise-{made['id']}," in run(api, "snapshot", "/suites/ours")
 
 
-def test_a_server_gives_what_the_local_database_does(api, run, tmp_path, monkeypatch):
+def test_a_server_gives_what_the_local_database_does(api, tmp_path, monkeypatch):
     board(api, "Quiz", *((f"model {n}", n / 2, {}, {"paper_id": "trees"}) for n in range(120)))
     monkeypatch.setenv("LIKEWISE_TOKEN", api.headers["Authorization"].split()[1])
     with Server(api.registry.config.database_url, tmp_path / "log") as server:
         for options in ((), ("--json",), ("--format", "csv"), ("--page", "1")):
             words = ("table", "--column", "Quiz", *options)
-            assert run(*words, "--server", server.url) == run(*words)
-        made = json.loads(run("snapshot", "/sota/quiz", "--json", "--server", server.url))
+            assert run(api, *words, "--server", server.url) == run(api, *words)
+        made = json.loads(run(api, "snapshot", "/sota/quiz", "--json", "--server", server.url))
     assert (made["url"], made["results"]) == (f"{server.url}/snapshots/{made['id']}", 120)

@@ -29,6 +29,17 @@ def test_a_table_is_put_together_by_searching_sorting_and_switching_a_group(api)
     assert rows(page) == [("birch", "60")]
 
 
+def test_a_board_and_a_method_lead_to_a_table_and_a_board_and_a_suite_can_be_cited(api):
+    two_quizzes(api)
+    exam = visit(api, "/sota/exam?where=shots:5")
+    assert rows(exam.follow("Table with other benchmarks")) == [("cedar", "99")]
+    assert rows(visit(api, "/methods/birch").follow("in a table")) == [("birch", "55.25", "60")]
+    ok(api.post("/suites", json={"title": "Ours", "column": ["quiz"]}))
+    sign_in(api, "contributor")
+    assert visit(api, exam.address).submit("Cite").standings() == exam.standings()
+    assert visit(api, "/suites/ours").submit("Cite").texts("h1") == ["Ours"]
+
+
 def test_a_family_of_benchmarks_is_added_in_one_step_and_a_checkpoint_can_be_the_baseline(api):
     for name in ("quiz_art", "quiz_law"):
         board(api, name, ("alder", 1, {"checkpoint": "early"}), ("alder", 1500, {"checkpoint": "late"}))

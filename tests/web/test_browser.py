@@ -106,6 +106,32 @@ def test_a_slow_double_click_on_accept_accepts_one_suggestion(page, server):
         assert api.get("/suggestions").json()["page"]["total"] == 1
 
 
+def test_a_reader_builds_a_table_on_a_phone_and_its_names_and_headings_stay_in_view(page):
+    page.set_viewport_size({"width": 375, "height": 360})
+    page.goto("/suites/healthbench-variants")
+    page.get_by_role("link", name="Open as a table").click()
+    page.get_by_role("link", name="Remove: HealthBench Hard").click()
+    page.get_by_placeholder("Add a benchmark or method").fill("healthbench hard")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="+ HealthBench Hard: Adjusted score").click()
+    table = page.get_by_role("region", name="The table")
+    table.get_by_role("link", name="HealthBench Consensus").click()
+    expect(table.get_by_role("rowheader").first).to_contain_text("gpt-5.4")
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    shades = table.locator("td:nth-child(4)").evaluate_all("all => all.map(td => getComputedStyle(td).backgroundColor)")
+    assert shades[0] != shades[1] == shades[2] != shades[-1]
+
+    table.scroll_into_view_if_needed()
+    corner = table.get_by_role("columnheader").first.bounding_box()
+    assert min(table.evaluate("frame => (frame.scrollTo(999, 999), [frame.scrollLeft, frame.scrollTop])")) > 0
+    assert table.get_by_role("rowheader").last.bounding_box()["x"] == corner["x"]
+    assert table.get_by_role("columnheader").last.bounding_box()["y"] == corner["y"]
+
+    table.get_by_role("link", name="Switch group").click()
+    page.get_by_role("link", name="Use this group").last.click()
+    expect(table.get_by_role("rowheader", name="Claude Opus 5.5")).to_be_attached()
+
+
 def test_pages_fit_a_phone_in_the_dark(page):
     page.set_viewport_size({"width": 340, "height": 700})
     page.emulate_media(color_scheme="dark")

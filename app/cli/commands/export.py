@@ -11,7 +11,7 @@ import typer
 
 from app.cli.flags import from_flags, with_flags
 from app.cli.local import local_registry
-from app.cli.remote import Server, answering, slug_on
+from app.cli.remote import Server, answering
 from app.schemas.results.result import ResultFilter
 
 
@@ -26,18 +26,14 @@ def command(
     """Write every value as CSV, one to a row, with its group, uncertainty, source and settings."""
     wanted = from_flags(ResultFilter, **flags)
     if server:
-        methods = [slug_on(server, "method", name) for name in wanted.method]
-        parameters = wanted.model_dump(mode="json", exclude_defaults=True) | {"method": methods}
+        parameters = wanted.model_dump(mode="json", exclude_defaults=True)
         with answering(server, "GET", "/results.csv", params=parameters) as response:
             _write(response.iter_bytes(), output)
         return
-    from app.schemas.catalog.search import Kind
-    from app.services import names
     from app.services.boards.results_export import export_results
 
     with local_registry() as registry, registry.reading() as read:
-        methods = [names.named(read, Kind.METHOD, name).slug for name in wanted.method]
-        _write(map(str.encode, export_results(read, wanted.model_copy(update={"method": methods}))), output)
+        _write(map(str.encode, export_results(read, wanted)), output)
 
 
 def _write(pieces: Iterator[bytes], output: Path | None) -> None:

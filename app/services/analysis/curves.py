@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from app.domain.errors import Invalid, listing
-from app.domain.figures import figure
+from app.domain.figures import readable
 from app.domain.groups import Group, Member
 from app.domain.names import fold, natural, spell
 from app.domain.quantities import quantity_in
@@ -15,7 +15,8 @@ from app.domain.terms import Role
 from app.domain.uncertainty import SpreadKind, shared_intervals
 from app.schemas.analysis.curves import Curve, CurvePoint, CurveQuery, CurveSeries
 from app.schemas.base import Notice
-from app.services import benchmarks
+from app.schemas.catalog.search import Kind
+from app.services import benchmarks, names
 from app.services.boards import grouping, notices
 from app.services.boards.grouping import BoardResults, GroupedBoard
 from app.services.registry import Read
@@ -41,6 +42,9 @@ class _Placed(NamedTuple):
 def get_curve(read: Read, slug: str, query: CurveQuery) -> Curve:
     board = grouping.load(read, benchmarks.get(read, slug))
     axis = _x_axis(board, query)
+    if query.method:
+        # Refuses a mistyped name, which would otherwise give an empty chart.
+        names.named(read, Kind.METHOD, query.method)
     grouped = _grouped_along(read, board, axis.key, query)
     series = [one for group in grouped.groups for one in _series_of(grouped, group, axis, query.top)]
     unread = [label for label, x in map(axis.read, grouped.members) if x is None]
@@ -102,7 +106,7 @@ def _x_axis(board: BoardResults, query: CurveQuery) -> _XAxis:
 
     def read_metric(member: Member) -> tuple[str, float | None]:
         value = member.entry.values.get(metric.name)
-        return "" if value is None else figure(value), value
+        return "" if value is None else readable(value), value
 
     return _XAxis(metric.name, None, read_metric)
 

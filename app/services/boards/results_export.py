@@ -6,8 +6,9 @@ from app.domain.groups import form_groups
 from app.exporters import results_csv
 from app.exporters.spreadsheet import csv_text
 from app.schemas.catalog.benchmarks import Benchmark
+from app.schemas.catalog.search import Kind
 from app.schemas.results.result import Result, ResultFilter
-from app.services import benchmarks
+from app.services import benchmarks, names
 from app.services.boards import grouping
 from app.services.registry import Read
 from app.services.results import result_reading
@@ -16,7 +17,10 @@ from app.storage import result_lists
 
 def export_results(read: Read, wanted: ResultFilter) -> Iterator[str]:
     """The text a batch of results at a time, so that memory stays flat. A bad filter raises before any is given."""
-    batches = result_lists.documents(read.connection, wanted, *result_reading.filter_slugs(read, wanted))
+    boards, _ = result_reading.filter_slugs(read, wanted)
+    # A mistyped method would be missing from the file without a word.
+    methods = [names.named(read, Kind.METHOD, name).slug for name in wanted.method]
+    batches = result_lists.documents(read.connection, wanted, boards, methods)
     yield csv_text([results_csv.HEADER])
     for documents in batches:
         batch = [Result.model_validate_json(document) for document in documents]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from app.domain.figures import exact
 
 _STEPS = 5
-_WIDE_RANGE = 1000
+_WIDE_RANGE = 100
 _PREFIXES = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
 
 
@@ -43,7 +43,7 @@ def linear(values: Sequence[float]) -> Axis:
     rough = (high - low) / _STEPS
     step = next(size for digit in (1, 2, 5, 10) if (size := Decimal(digit).scaleb(rough.adjusted())) >= rough)
     marks = [step * index for index in range(math.floor(low / step), math.ceil(high / step) + 1)]
-    return Axis([Tick(float(mark), _label(mark, step)) for mark in marks])
+    return Axis([Tick(float(mark), _label(mark, step, max(-low, high))) for mark in marks])
 
 
 def fitting(values: Sequence[float]) -> Axis:
@@ -59,7 +59,11 @@ def logarithmic(values: Sequence[float]) -> Axis:
     first, last = math.floor(math.log10(min(values))), math.ceil(math.log10(max(values)))
     stride = math.ceil((last - first) / _STEPS) or 1
     marks = [Decimal(1).scaleb(power) for power in range(first, last + stride, stride)]
-    return Axis([Tick(float(mark), _label(mark, mark)) for mark in marks], logarithmic=True)
+    if stride == 1 and len(marks) > 2:
+        # 143k ends its axis at 200k, and leaves no empty power of ten.
+        ends = (digit * marks[-2] for digit in (2, 5))
+        marks[-1] = next((end for end in ends if end >= exact(max(values))), marks[-1])
+    return Axis([Tick(float(mark), _label(mark, mark, mark)) for mark in marks], logarithmic=True)
 
 
 def calendar(days: Sequence[int]) -> Axis:
@@ -75,10 +79,11 @@ def calendar(days: Sequence[int]) -> Axis:
     return Axis(ticks)
 
 
-def _label(mark: Decimal, step: Decimal) -> str:
+def _label(mark: Decimal, step: Decimal, largest: Decimal) -> str:
     if not mark:
         return "0"
     if not -6 <= step.adjusted() < 15:
         return f"{mark.normalize():e}"
-    power, prefix = next(((p, prefix) for p, prefix in _PREFIXES if step.adjusted() >= max(p - 1, 3)), (0, ""))
+    usable = ((p, prefix) for p, prefix in _PREFIXES if step.adjusted() >= max(p - 1, 3) and largest.adjusted() >= p)
+    power, prefix = next(usable, (0, ""))
     return f"{mark.scaleb(-power).normalize():,f}{prefix}"
