@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import sqlalchemy as sa
 
@@ -72,6 +74,19 @@ def test_repeats_of_one_source_are_their_median(api):
     ids = board(api, "Quiz", *(("alder", score, {"seed": score}) for score in (10, 20, 90)))
     [cell] = table(api, "quiz")["rows"][0]["cells"]
     assert (cell["value"], cell["result_id"], sorted(cell["result_ids"])) == (20, ids[1], sorted(ids))
+    assert not said(table(api, "quiz"), "unsourced_repeats")
+
+
+def test_a_median_of_results_that_nothing_tells_apart_gives_its_figures(api):
+    board(api, "Quiz", ("alder", 88.3), ("alder", 90.4))
+    assert "alder on Quiz (Score), from 88.3, 90.4." in said(table(api, "quiz"), "unsourced_repeats")
+
+
+def test_an_assumed_direction_is_said_once_for_all_its_metrics(api):
+    for name in ("accuracy", "F1", "perplexity"):
+        board(api, f"Quiz {name}", ("alder", 1), metric={"name": name})
+    found = said(table(api, "quiz*"), "assumed_direction")
+    assert re.findall(r"For (.*?) is better", found) == ["'accuracy', 'F1', higher", "'perplexity', lower"]
 
 
 @pytest.mark.parametrize(
@@ -215,3 +230,13 @@ def test_pythia_averages_at_its_last_checkpoint(api):
         ("70m", 0.5244),
     ]
     assert len(table(api, "hendrycksTest-*:acc", **last)["columns"]) == 57
+
+
+@needs_samples
+def test_two_reports_figures_for_one_model_are_never_averaged(api):
+    for name, evaluator in (("deepseek-v3.md", "DeepSeek"), ("kimi-k2.md", "Moonshot")):
+        ok(api.upload((SAMPLES / "reports" / name).read_bytes(), name, evaluator=evaluator))
+    beside_kimi = table(api, "gsm8k:EM", method=["Qwen2.5 72B", "Kimi K2 Base"])
+    beside_deepseek = table(api, "gsm8k:EM", method=["Qwen2.5 72B", "DeepSeek-V2"])
+    assert [value for _, value in figures(beside_kimi) + figures(beside_deepseek)] == [90.4, 92.1, 88.3, 81.6]
+    assert "from Moonshot" in said(beside_deepseek, "passed_over")

@@ -9,7 +9,8 @@ from app.domain.contestants import Contestant
 from app.domain.errors import listing
 from app.domain.figures import aligned
 from app.domain.names import natural, spell
-from app.domain.terms import Comparability
+from app.domain.terms import Comparability, Direction
+from app.schemas.catalog.metrics import Metric
 from app.services.suites.table_baseline import Differences
 from app.services.suites.table_groups import ColumnGroup
 from app.services.suites.table_plans import Plan
@@ -24,6 +25,7 @@ def about_table(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]
     yield from _about_filter(plan, [column.source for column in columns])
     yield from _about_gaps(plan, rows, columns)
     yield from _about_passed_over(rows, columns)
+    yield from _about_unsourced_repeats(rows, columns)
     # One figure is compared with nothing.
     unverified = [c for c in columns if c.source.group and c.source.group.comparability is Comparability.UNVERIFIED]
     if doubted := [c for c in unverified if len({cell.figure.source_key for cell in c.cells.values()}) > 1 or _bare(c)]:
@@ -31,8 +33,7 @@ def about_table(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]
     for column in columns:
         for found in caveats.about_values([c.figure.value for c in column.cells.values()], column.source.metric.unit):
             yield Caveat(found.code, f"{column.source.name}: {found.message}")
-    for metric in (column.source.metric for column in columns):
-        yield from caveats.about_direction(metric.name, metric.direction, assumed=metric.direction_assumed)
+    yield from _about_directions([column.source.metric for column in columns])
     for benchmark in (column.source.benchmark for column in columns):
         if benchmark.does_not_mean:
             yield Caveat("does_not_mean", benchmark.does_not_mean)
@@ -59,6 +60,36 @@ def about_differences(
         yield Caveat("shared_source", message)
     if disputed:
         yield Caveat("sources_disagree", f"Another source would change the outcome of {_some(disputed)}.")
+
+
+def _about_directions(metrics: Sequence[Metric]) -> Iterator[Caveat]:
+    alike: defaultdict[tuple[Direction, bool], dict[str, None]] = defaultdict(dict)
+    for metric in metrics:
+        alike[metric.direction, metric.direction_assumed][metric.name] = None
+    for (direction, assumed), names in alike.items():
+        # The message puts quotes round the whole.
+        yield from caveats.about_direction("', '".join(names), direction, assumed=assumed)
+
+
+def _about_unsourced_repeats(rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
+    """Two reports imported without their sources look like one source's repeats, but no seed tells them apart."""
+    labels = {row.contestant: row.label for row in rows}
+    cases = []
+    for column in columns:
+        for who, cell in column.cells.items():
+            if cell.figure.source or len(cell.figure.entries) < 2:
+                continue
+            ids = set(cell.figure.result_ids)
+            repeats = [member for member in column.source.contestants[who] if member.entry.id in ids]
+            values = sorted({member.entry.values[column.source.metric.name] for member in repeats})
+            if len(values) > 1 and all(member.settings == repeats[0].settings for member in repeats):
+                cases.append(f"{labels[who]} on {column.source.name}, from {_some(aligned(values), ', ')}")
+    if cases:
+        yield Caveat(
+            "unsourced_repeats",
+            f"These are medians of results that record no source and the same settings: {_some(cases)}. "
+            "If they come from different sources, record each one's evaluator or paper.",
+        )
 
 
 def _bare(column: FilledColumn) -> bool:
