@@ -77,8 +77,8 @@ def test_repeats_of_one_source_are_their_median(api):
     assert not said(table(api, "quiz"), "unsourced_repeats")
 
 
-def test_a_median_of_results_that_nothing_tells_apart_gives_its_figures(api):
-    board(api, "Quiz", ("alder", 88.3), ("alder", 90.4))
+def test_a_median_of_results_without_a_source_or_seed_gives_its_figures(api):
+    board(api, "Quiz", ("alder", 88.3, {"comment": "Math"}), ("alder", 90.4))
     assert "alder on Quiz (Score), from 88.3, 90.4." in said(table(api, "quiz"), "unsourced_repeats")
 
 

@@ -82,12 +82,12 @@ def _about_unsourced_repeats(rows: Sequence[Row], columns: Sequence[FilledColumn
             ids = set(cell.figure.result_ids)
             repeats = [member for member in column.source.contestants[who] if member.entry.id in ids]
             values = sorted({member.entry.values[column.source.metric.name] for member in repeats})
-            if len(values) > 1 and all(member.settings == repeats[0].settings for member in repeats):
+            if len(values) > 1 and not any("seed" in member.settings for member in repeats):
                 cases.append(f"{labels[who]} on {column.source.name}, from {_some(aligned(values), ', ')}")
     if cases:
         yield Caveat(
             "unsourced_repeats",
-            f"These are medians of results that record no source and the same settings: {_some(cases)}. "
+            f"These are medians of results that record neither a source nor a seed: {_some(cases)}. "
             "If they come from different sources, record each one's evaluator or paper.",
         )
 
