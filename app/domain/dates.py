@@ -3,10 +3,12 @@
 import calendar
 import datetime
 import re
+from functools import lru_cache
 
 PATTERN = r"^[0-9]{4}(-[0-9]{2}(-[0-9]{2})?)?$"
 
 
+@lru_cache(maxsize=1 << 12)
 def is_date(text: str) -> bool:
     if not re.fullmatch(PATTERN, text):
         return False
@@ -21,6 +23,7 @@ def first_day(date: str) -> str:
     return f"{date}-01-01"[:10]
 
 
+@lru_cache(maxsize=1 << 12)
 def last_day(date: str) -> str:
     if len(date) == len("2026"):
         return f"{date}-12-31"

@@ -6,12 +6,14 @@ Stored ids depend on these functions, and on `fold`: what they return for an inp
 import json
 import re
 from collections.abc import Mapping
+from operator import itemgetter
 from urllib.parse import urlsplit
 
 from app.domain.names import Scalar, digest, fold, fold_value
 
 _ARXIV_PATH = re.compile(r"/(?:abs|pdf|html)/([0-9]{4}\.[0-9]{4,5}|[a-z-]+(?:\.[A-Z]{2})?/[0-9]{7})")
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+_VALUE = itemgetter(1)
 
 
 def result_digest(
@@ -27,7 +29,7 @@ def result_digest(
         sorted([(fold(name), value) for name, value in values.items()]),
         sorted([(fold(key), folded) for key, value in config.items() if (folded := fold_value(value))]),
         sorted([(fold(name), sorted(spread.items())) for name, spread in uncertainty.items() if spread]),
-        sorted([(name, detail) for name, detail in details.items() if detail]),
+        sorted(filter(_VALUE, details.items())),
     )
     return digest(_COMPACT.encode(content))
 

@@ -80,6 +80,8 @@ class Rules:
 
     def clash(self, config: Mapping[str, Scalar]) -> tuple[str, str] | None:
         """Two keys of a configuration that are one setting and give it different values."""
+        if len({*map(self.key, config)}) == len(config):
+            return None
         seen: dict[str, tuple[str, str]] = {}
         for spelling, value in config.items():
             key = self.key(spelling)

@@ -31,6 +31,9 @@ def _checked(text: str, limit: str) -> str:
 
 
 def _name(text: str) -> str:
+    # Nearly every name passes this first test, and a result has about ten.
+    if text.isprintable() and len(text) <= in_force.get().max_name_length and (name := text.strip()):
+        return name
     name = _checked(text, "max_name_length").strip()
     if not name:
         raise ValueError("must not be empty")
@@ -80,7 +83,7 @@ def _scalar(value: Any) -> Scalar:
         return _checked(value, "max_value_length")
     if value is None or isinstance(value, bool):
         return value
-    if not isinstance(value, int | float):
+    if not isinstance(value, (int, float)):
         raise ValueError("a setting's value must be text, a number, true, false or null")
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError("must be a finite number")
@@ -92,11 +95,12 @@ def at_most(limit: str, things: str) -> BeforeValidator:
     """Refuses a collection past a limit before any of its items is looked at."""
 
     def check(items: Any) -> Any:
-        limits = in_force.get()
-        if isinstance(items, dict | list) and len(items) > getattr(limits, limit):
+        if not isinstance(items, (dict, list)) or len(items) < 2:
+            return items
+        if len(items) > getattr(limits := in_force.get(), limit):
             raise ValueError(f"{len(items):,} {things} is past {limits.describe(limit)}")
         # Keys are trimmed, which would let one replace another unseen.
-        if isinstance(items, dict) and len(items) > 1 and len({str(key).strip() for key in items}) < len(items):
+        if isinstance(items, dict) and len({*map(str.strip, map(str, items))}) < len(items):
             raise ValueError("two keys differ only by the spaces around them")
         return items
 

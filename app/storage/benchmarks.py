@@ -1,6 +1,7 @@
 """Benchmarks, their metrics and their revisions."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -41,8 +42,13 @@ class StoredBenchmark(NamedTuple):
 
 
 def _stored(row: Any) -> StoredBenchmark:
-    benchmark = Benchmark.model_validate_json(row.document).replace(revision=row.revision, updated_at=row.updated_at)
-    return StoredBenchmark(benchmark, row.merged_into, row.unused)
+    return StoredBenchmark(_parsed(row.document, row.revision, row.updated_at), row.merged_into, row.unused)
+
+
+@lru_cache(maxsize=64)
+def _parsed(document: str, revision: int, updated_at: str) -> Benchmark:
+    """One write looks its benchmarks up many times. Each then has its rules and metrics worked out only once."""
+    return Benchmark.model_validate_json(document).replace(revision=revision, updated_at=updated_at)
 
 
 def document_of(benchmark: Benchmark) -> str:

@@ -26,7 +26,23 @@ _SENT = (
     .join_from(claims, results, results.c.seq == claims.c.result_seq)
     .where(among(claims.c.import_seq))
 )
-_other = claims.alias("other")
+
+
+def _also_claimed(result_seq: sa.ColumnElement[int]) -> sa.Exists:
+    """Whether one of the imports `among` sent the result."""
+    other = claims.alias("other")
+    return sa.exists().where(other.c.result_seq == result_seq, among(other.c.import_seq))
+
+
+_ANY_OF_IMPORT = sa.select(claims.c.result_seq).where(claims.c.import_seq == sa.bindparam("import_seq")).limit(1)
+_BEYOND = _ANY_OF_IMPORT.where(~_also_claimed(claims.c.result_seq))
+_SHARED = _ANY_OF_IMPORT.where(_also_claimed(claims.c.result_seq))
+_SENT_BY_OTHERS = (
+    sa.select(results.c.seq)
+    .where(results.c.benchmark == sa.bindparam("benchmark"), results.c.status == Status.ACTIVE.value)
+    .where(~_also_claimed(results.c.seq))
+    .limit(1)
+)
 
 
 class Claim(NamedTuple):
@@ -65,29 +81,15 @@ def sent_by(connection: Connection, import_seqs: Collection[int]) -> dict[str, s
     return {digest or id: id for digest, id in rows_among(connection, _SENT, import_seqs)}
 
 
-def _also_claimed_by(import_seqs: Collection[int], result_seq: sa.ColumnElement[int]) -> sa.Exists:
-    return sa.exists().where(_other.c.result_seq == result_seq, _other.c.import_seq.in_(import_seqs))
-
-
 def has_claims_beyond(connection: Connection, import_seq: int, others: Collection[int]) -> bool:
     """Whether an import sent any result that none of the others did."""
-    beyond = [~_also_claimed_by(others, claims.c.result_seq)] if others else []
-    query = sa.select(claims.c.result_seq).where(claims.c.import_seq == import_seq, *beyond)
-    return connection.execute(query.limit(1)).first() is not None
+    return connection.scalar(_BEYOND, {"import_seq": import_seq, "among": sorted(others)}) is not None
 
 
 def board_holds_only(connection: Connection, benchmark: str, import_seqs: Collection[int]) -> bool:
     """Whether these imports sent every result on a board."""
-    query = sa.select(results.c.seq).where(
-        results.c.benchmark == benchmark,
-        results.c.status == Status.ACTIVE.value,
-        ~_also_claimed_by(import_seqs, results.c.seq),
-    )
-    return connection.execute(query.limit(1)).first() is None
+    return connection.scalar(_SENT_BY_OTHERS, {"benchmark": benchmark, "among": sorted(import_seqs)}) is None
 
 
 def share_a_result(connection: Connection, import_seq: int, other: int) -> bool:
-    shared = sa.select(claims.c.result_seq).where(
-        claims.c.import_seq == import_seq, _also_claimed_by([other], claims.c.result_seq)
-    )
-    return connection.execute(shared.limit(1)).first() is not None
+    return connection.scalar(_SHARED, {"import_seq": import_seq, "among": [other]}) is not None

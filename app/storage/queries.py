@@ -99,7 +99,8 @@ def insert_values(
     marks = f"({','.join('?' * len(columns))})"
     for start in range(0, len(rows), _INSERTED_AT_ONCE):
         batch = rows[start : start + _INSERTED_AT_ONCE]
-        statement = f"INSERT INTO {target} VALUES {','.join([marks] * len(batch))}"
+        # A failure ends the transaction, so SQLite need not keep what would take back only this statement.
+        statement = f"INSERT OR FAIL INTO {target} VALUES {','.join([marks] * len(batch))}"
         connection.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
 
 

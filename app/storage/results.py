@@ -1,7 +1,6 @@
 """Results."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import msgspec
@@ -42,6 +41,7 @@ _Fields = msgspec.defstruct(
 _decode_fields, _encode = msgspec.json.Decoder(_Fields).decode, msgspec.json.Encoder().encode
 
 Link = Literal["benchmark", "method_slug", "paper_id", "origin_paper_id"]
+Row = tuple[Any, ...]
 
 
 # In `sent`, this stands for the result's own id, which is the digest that most results were sent under.
@@ -53,8 +53,7 @@ _CONTENT = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class StoredResult:
+class StoredResult(msgspec.Struct, frozen=True, gc=False):
     # Its place in the order of writing.
     seq: int
     result: Result
@@ -67,7 +66,7 @@ class StoredResult:
     # It was first sent without an id.
     id_derived: bool = False
     # The stored JSON that it was read from. Empty once it has changed.
-    document: str = field(default="", compare=False)
+    document: str = ""
 
 
 def _stored(row: Any) -> StoredResult:
@@ -82,24 +81,31 @@ def document_of(result: Result) -> str:
     return result.model_dump_json(exclude_defaults=True)
 
 
-def _state(stored: StoredResult, document: str) -> tuple[Any, ...]:
+def _state(stored: StoredResult) -> Row:
+    result, sent = stored.result, " ".join(stored.sent)
+    if result.id in stored.sent:
+        sent = sent.replace(result.id, _OWN_ID)
+    return str(result.status), sent, stored.undone, stored.retracted_by_curator, stored.id_derived, document_of(result)
+
+
+def row_of(stored: StoredResult, fingerprint: int) -> Row:
+    """What `add` and `rewrite` store: the columns of `_STATE` and `_CONTENT`, then the id and `seq`."""
     result = stored.result
-    sent = " ".join(stored.sent).replace(result.id, _OWN_ID) if result.id in stored.sent else " ".join(stored.sent)
-    return result.status.value, sent, stored.undone, stored.retracted_by_curator, stored.id_derived, document
-
-
-def _content(result: Result, fingerprint: int) -> tuple[Any, ...]:
+    date = result.date
     return (
+        *_state(stored),
         result.benchmark,
         result.method_slug,
         result.paper_id,
         result.origin_paper_id,
         result.evaluator and key_of(result.evaluator),
-        result.provenance.value,
-        result.date and dates.first_day(result.date),
-        result.date and dates.last_day(result.date),
+        str(result.provenance),
+        date and dates.first_day(date),
+        date and dates.last_day(date),
         result.submitted_by,
         fingerprint,
+        result.id,
+        stored.seq,
     )
 
 
@@ -107,23 +113,17 @@ def last_seq(connection: Connection) -> int:
     return queries.last_seq(connection, results)
 
 
-def add(connection: Connection, added: Iterable[tuple[StoredResult, int]]) -> None:
-    """Takes each result with its fingerprint, as `rewrite` does."""
-    rows = [
-        (s.seq, s.result.id, *_state(s, document_of(s.result)), *_content(s.result, fingerprint))
-        for s, fingerprint in added
-    ]
-    insert_values(connection, results, ("seq", "id", *_STATE, *_CONTENT), rows)
+def add(connection: Connection, added: Sequence[Row]) -> None:
+    insert_values(connection, results, (*_STATE, *_CONTENT, "id", "seq"), added)
 
 
-def rewrite(connection: Connection, changed: Iterable[tuple[StoredResult, int]]) -> None:
-    rows = [(*_state(s, document_of(s.result)), *_content(s.result, mark), s.seq) for s, mark in changed]
-    update_by_seq(connection, results, (*_STATE, *_CONTENT), rows)
+def rewrite(connection: Connection, changed: Iterable[Row]) -> None:
+    update_by_seq(connection, results, (*_STATE, *_CONTENT), [(*row[:-2], row[-1]) for row in changed])
 
 
 def rewrite_status(connection: Connection, changed: Iterable[StoredResult]) -> None:
     """For results that only leave or rejoin their board. It spares the indexes on what they report."""
-    update_by_seq(connection, results, _STATE, [(*_state(s, document_of(s.result)), s.seq) for s in changed])
+    update_by_seq(connection, results, _STATE, [(*_state(s), s.seq) for s in changed])
 
 
 def get_many(connection: Connection, ids: Collection[str]) -> dict[str, StoredResult]:

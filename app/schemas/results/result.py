@@ -154,7 +154,10 @@ class Result(Output):
 
     @property
     def reported_values(self) -> dict[str, float]:
-        return {name: value for name, value in self.values.items() if name not in self.derived}
+        values = self.values.copy()
+        for name in self.derived:
+            values.pop(name, None)
+        return values
 
 
 class OnConflict(StrEnum):

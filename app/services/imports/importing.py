@@ -29,8 +29,8 @@ from app.services.imports.earlier_imports import (
 )
 from app.services.imports.group_review import review_groups
 from app.services.imports.import_records import add_import
-from app.services.imports.intake import Intake
-from app.services.imports.read_ahead import read_ahead
+from app.services.imports.intake import BATCH, Intake
+from app.services.imports.read_ahead import ReadAhead
 from app.services.imports.replacing import MOST_DIFFERENCES, Replacement, take_over
 from app.services.registry import Read, Write
 from app.storage import changes, claims
@@ -63,7 +63,8 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     start = changes.last_seq(write.connection)
     write.import_id, write.import_seq = secrets.token_hex(8), store.last_seq(write.connection) + 1
     intake = Intake(write, name, options, earlier, complete=format.complete)
-    with closing(read_ahead(formats.read(format, source, options), source.size)) as batches:
+    with closing(ReadAhead(formats.read(format, source, options), source.size, BATCH)) as batches:
+        write.meanwhile = batches.start_next
         for batch in batches:
             for reading in batch:
                 intake.take(reading)

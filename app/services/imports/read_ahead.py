@@ -1,37 +1,51 @@
-"""Reading a large file in a second thread, which runs while the first waits for the database."""
+"""Reading a large file in a second thread, while the first waits for the database."""
 
-from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from itertools import islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from app.importers.findings import Record
+from app.schemas.results.result import ResultIn
 
 Item = TypeVar("Item")
-_AT_A_TIME = 1000
 _WORTH_A_THREAD_BYTES = 1 << 20
+# Papers and warnings come between the results, and a file may hold nothing else.
+_ITEMS_PER_RESULT = 3
 
 
-def read_ahead(readings: Iterator[Item], size: int) -> Generator[list[Item], None, None]:
-    """A file's readings in batches, each read while the one before it is stored. `size` is the file's, in bytes."""
-    if size < _WORTH_A_THREAD_BYTES:
-        yield from iter(lambda: _next_batch(readings), [])
-        return
-    # The limits on input are in the context.
-    context = copy_context()
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(context.run, _next_batch, readings)
-        while batch := coming.result():
-            coming = pool.submit(context.run, _next_batch, readings)
+class ReadAhead(Generic[Item]):
+    """A file's readings in batches. Only one thread runs Python at a time, so it matters when the second is started."""
+
+    def __init__(self, readings: Iterator[Item], size: int, results: int) -> None:
+        """`size` is the file's, in bytes, and `results` how many a batch holds at most."""
+        self._readings, self._results = readings, results
+        self._pool = ThreadPoolExecutor(1) if size >= _WORTH_A_THREAD_BYTES else None
+        self._coming: Future[list[Item]] | None = None
+
+    def start_next(self) -> None:
+        """Has the next batch read while the caller goes on."""
+        if self._pool and self._coming is None:
+            # The limits on input are in the context.
+            self._coming = self._pool.submit(copy_context().run, self._read)
+
+    def __iter__(self) -> Iterator[list[Item]]:
+        while batch := self._coming.result() if self._coming else self._read():
+            self._coming = None
             yield batch
 
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown()
+            self._pool = None
 
-def _next_batch(readings: Iterator[Item]) -> list[Item]:
-    batch = []
-    for reading in islice(readings, _AT_A_TIME):
-        batch.append(reading)
-        # One with its examples may be very large.
-        if isinstance(reading, Record) and (reading.example_scores or reading.grades):
-            break
-    return batch
+    def _read(self) -> list[Item]:
+        batch, results, most = [], 0, self._results
+        for reading in self._readings:
+            batch.append(reading)
+            if isinstance(reading, Record) and type(reading.body) is ResultIn:
+                # One with its examples may be very large.
+                results += most if reading.example_scores or reading.grades else 1
+            if results >= most or len(batch) >= _ITEMS_PER_RESULT * most:
+                break
+        return batch

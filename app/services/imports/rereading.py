@@ -5,8 +5,9 @@ did not send wait here until it ends. A row is then either new, or another readi
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from app.domain.errors import listing
 from app.importers.findings import Record

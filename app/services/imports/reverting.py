@@ -1,8 +1,9 @@
 """Putting back what an undone import changed in results, benchmarks and papers that were there before it."""
 
 from collections.abc import Container, Sequence
-from dataclasses import replace
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from app.domain.errors import Conflict, Invalid, summarise
 from app.domain.names import fold

@@ -44,13 +44,18 @@ class ScaleCheck:
 
     def see(self, body: ResultIn, result: Result) -> None:
         """Takes note of a result that the import made."""
-        stated = {fold(name) for name in body.units}
+        units, all_stated = body.units, len(body.units) == len(body.values)
         for name, value in result.values.items():
-            if name in result.derived:
-                continue
-            seen = self._ranges.setdefault((result.benchmark, name), _Range(value, value))
-            seen.low, seen.high = min(seen.low, value), max(seen.high, value)
-            seen.unit_stated &= len(stated) == len(body.values) or fold(name) in stated
+            if (seen := self._ranges.get((result.benchmark, name))) is None:
+                if name in result.derived:
+                    continue
+                seen = self._ranges[result.benchmark, name] = _Range(value, value)
+            if value < seen.low:
+                seen.low = value
+            elif value > seen.high:
+                seen.high = value
+            if seen.unit_stated and not all_stated:
+                seen.unit_stated = fold(name) in map(fold, units)
 
     def notices(self, read: Read, since: int) -> list[Notice]:
         """`since` is the `seq` of the last result that was stored before the import."""

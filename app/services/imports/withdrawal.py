@@ -1,7 +1,8 @@
 """Taking results off their boards once no import or request that sent them stands, and what that must respect."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from app.domain.terms import Status
 from app.schemas.results.result import Result

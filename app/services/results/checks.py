@@ -9,15 +9,11 @@ from app.domain.terms import Provenance
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.fields import LARGEST
 from app.schemas.limits import in_force
-from app.schemas.results.result import Result, ResultFields, ResultIn
+from app.schemas.results.result import Result, ResultFields
 from app.storage.results import StoredResult
 
 _TOO_LARGE = f"is past {LARGEST} in the metric's unit"
-
-
-def metric_faults(benchmark: Benchmark, body: ResultIn) -> Iterator[Fault]:
-    for field, names in (("values", body.values), ("uncertainty", body.uncertainty), ("units", body.units)):
-        yield from name_faults(benchmark, field, names)
+_NEED_AN_EVALUATOR = (Provenance.THIRD_PARTY, Provenance.REPRODUCTION)
 
 
 def name_faults(benchmark: Benchmark, field: str, names: Iterable[str]) -> Iterator[Fault]:
@@ -31,11 +27,11 @@ def name_faults(benchmark: Benchmark, field: str, names: Iterable[str]) -> Itera
 
 def result_faults(benchmark: Benchmark, result: Result) -> Iterator[Fault]:
     """What is wrong with a whole result, whether it is new, merged or corrected."""
-    values = result.reported_values
+    values, known = result.reported_values, benchmark.metrics_by_name
     if not values:
         yield Fault(("values",), "must hold at least one metric")
     for name, value in values.items():
-        if (metric := benchmark.metrics_by_name.get(fold(name))) is None:
+        if (metric := known.get(fold(name))) is None:
             yield Fault(("values", name), benchmark.lacks(name))
         elif not metric.admits(value):
             bounds = [f"{word} {figure(b)}" for word, b in (("min", metric.min), ("max", metric.max)) if b is not None]
@@ -61,7 +57,7 @@ def size_faults(field: str, size: int, limit: str) -> Iterator[Fault]:
 def field_faults(benchmark: Benchmark, result: Result | ResultFields) -> Iterator[Fault]:
     if len(result.config) > 1 and (clash := benchmark.rules.clash(result.config)):
         yield Fault(("config", clash[1]), f"is the same setting as '{clash[0]}', with another value")
-    if result.provenance in (Provenance.THIRD_PARTY, Provenance.REPRODUCTION) and not result.evaluator:
+    if result.provenance in _NEED_AN_EVALUATOR and not result.evaluator:
         yield Fault(("evaluator",), f"is required when the provenance is '{result.provenance}'")
     if result.reproduces and result.provenance is not Provenance.REPRODUCTION:
         yield Fault(("reproduces",), "needs the provenance 'reproduction'")

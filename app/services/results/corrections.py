@@ -1,8 +1,9 @@
 """Correcting, retracting and restoring a result. Each makes a new version, and the old one stays in the log."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from app.domain.access import TokenRole
 from app.domain.errors import Conflict, Fault, Forbidden, Invalid, Stale, summarise

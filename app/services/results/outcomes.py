@@ -1,6 +1,7 @@
 """What sending a result does, given the result that is stored under its id: create, update or leave unchanged."""
 
-from dataclasses import dataclass, field, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from app.domain.errors import Conflict, Fault, Invalid
 from app.domain.terms import Outcome, Status
@@ -17,8 +18,7 @@ from app.storage import changes
 from app.storage.results import StoredResult
 
 
-@dataclass(slots=True)
-class Sent:
+class Sent(Struct, gc=False):
     """A submission with its names resolved."""
 
     submission: Submission
@@ -27,11 +27,10 @@ class Sent:
     draft: Result
 
 
-@dataclass(slots=True)
-class Recorded:
+class Recorded(Struct, gc=False):
     outcome: Outcome
     result: Result
-    warnings: list[Notice] = field(default_factory=list)
+    warnings: list[Notice] = []
     # The earlier result that a `possible_duplicate` warning names.
     twin: str | None = None
     # None where nothing changes.
@@ -39,9 +38,10 @@ class Recorded:
 
 
 def create(sent: Sent, seq: int) -> Recorded:
-    result = normalize_metrics(sent.benchmark, sent.draft)
+    # A draft already has the metrics' present names.
+    result = normalize_metrics(sent.benchmark, sent.draft) if sent.benchmark.adjustments else sent.draft
     stored = StoredResult(seq, result, (sent.digest,), id_derived=sent.submission.body.id is None)
-    return _changed(Revision(None, stored, "created"))
+    return Recorded(Outcome.CREATED, result, revision=Revision(None, stored, "created"))
 
 
 def bring_back(write: Write, sent: Sent, before: StoredResult) -> Recorded:

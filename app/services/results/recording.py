@@ -6,7 +6,7 @@ from itertools import count
 from app.domain.errors import Conflict, Fault, Invalid, summarise
 from app.domain.names import digest as hash_of
 from app.domain.names import fold
-from app.domain.terms import Outcome
+from app.domain.terms import Outcome, Status
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.search import Kind
@@ -14,17 +14,15 @@ from app.schemas.results.result import OnConflict
 from app.services import benchmarks, names
 from app.services.registry import Write
 from app.services.results import outcomes
-from app.services.results.checks import link_faults as link_faults
-from app.services.results.checks import metric_faults, result_faults
-from app.services.results.drafts import Submission, digest_of, draft, unit_warnings
+from app.services.results.checks import link_faults, result_faults
+from app.services.results.drafts import Submission, digest_of, draft
 from app.services.results.outcomes import Recorded, Sent
-from app.services.results.revisions import store_all, unlink_successors
+from app.services.results.revisions import fingerprint_of, store_with_fingerprints, unlink_successors
+from app.services.results.sent_metrics import MetricReader
 from app.storage import claims
 from app.storage import results as store
 from app.storage.names import StoredName
 from app.storage.results import StoredResult
-
-__all__ = ["Recorded", "claim", "link_faults", "record"]
 
 
 def record(
@@ -50,6 +48,7 @@ def record(
     seqs = count(first_new := store.last_seq(write.connection) + 1)
 
     recorded, refused, conflicts = [], list(faults), list[Fault]()
+    metric_reader, owner = MetricReader(), write.actor.name
     for submission, digest, id in zip(submissions, digests, ids, strict=True):
         body = submission.body
         if id in held and not (body.id or submission.same_as):
@@ -61,10 +60,11 @@ def record(
             # 2. Check what was sent. A retry may name two metrics that have been merged since, so it is let through.
             if (benchmark := known.get(body.benchmark)) is None:
                 raise Invalid.at("benchmark", message=benchmarks.unknown(body.benchmark))
-            if comes_back or not is_retry:
-                _refuse(*metric_faults(benchmark, body))
+            metrics = metric_reader.read(benchmark, body)
+            if metrics.faults and (comes_back or not is_retry):
+                raise Invalid.of(metrics.faults)
             method = methods.get(fold(body.method)) or StoredName("", body.method)
-            sent = Sent(submission, digest, benchmark, draft(submission, id, benchmark, method, write.actor.name))
+            sent = Sent(submission, digest, benchmark, draft(submission, id, benchmark, metrics, method, owner))
 
             # 3. Decide the outcome, and check the result that it gives. Later submissions see that result.
             if before is None:
@@ -77,7 +77,7 @@ def record(
                 one = outcomes.update(write, sent, before, on_conflict, whole=before.seq in overwritable)
             if one.revision:
                 _refuse(*result_faults(benchmark, one.result), *link_faults(one.result, held))
-                one.warnings += unit_warnings(benchmark, body)
+                one.warnings += metrics.warnings
                 held[id] = one.revision.after
             recorded.append(one)
         except (Invalid, Conflict) as error:
@@ -86,9 +86,9 @@ def record(
     _raise_all(refused, conflicts)
 
     # 4. Store and log.
+    if unused := {method.slug for method in methods.values() if method.unused}:
+        names.relist(write, Kind.METHOD, unused & {one.result.method_slug for one in recorded if one.revision})
     _store(write, recorded, {benchmark.slug: benchmark for benchmark in known.values()})
-    used = {one.result.method_slug for one in recorded if one.revision}
-    names.relist(write, Kind.METHOD, used & {method.slug for method in methods.values() if method.unused})
     claim(write, [(held[one.result.id], digest) for one, digest in zip(recorded, digests, strict=True)], first_new)
     return recorded
 
@@ -115,14 +115,28 @@ def _raise_all(refused: list[Fault], conflicts: list[Fault]) -> None:
 
 
 def _store(write: Write, recorded: Sequence[Recorded], known: Mapping[str, Benchmark]) -> None:
-    """Stores the results that changed, and warns of each new one that only its figures tell from an earlier one."""
-    changed = [(one, one.revision) for one in recorded if one.revision]
-    prints = store_all(write, [revision for _, revision in changed], known)
-    unlink_successors(write, [r.before.result for _, r in changed if r.before and r.action == "created"])
-    twins = {mark: found[0][1] for mark, found in store.by_fingerprint(write.connection, set(prints)).items()}
-    for (one, _), fingerprint in zip(changed, prints, strict=True):
-        if one.outcome is Outcome.CREATED and (twin := twins.get(fingerprint, one.result.id)) != one.result.id:
-            message = f"Result '{one.result.id}' has the same method, configuration and source as '{twin}'."
+    changed = [one for one in recorded if one.revision]
+    revisions = [one.revision for one in changed if one.revision]
+    prints = [fingerprint_of(known[one.result.benchmark], one.result) for one in changed]
+    _warn_of_twins(write, changed, prints)
+    store_with_fingerprints(write, revisions, prints)
+    unlink_successors(write, [r.before.result for r in revisions if r.before and r.action == "created"])
+
+
+def _warn_of_twins(write: Write, changed: Sequence[Recorded], prints: Sequence[int]) -> None:
+    """Warns of each new result that only its figures tell from an earlier one. None of `changed` is stored yet."""
+    updated = {
+        one.result.id: mark
+        for one, mark in zip(changed, prints, strict=True)
+        if one.outcome is Outcome.UPDATED and one.result.status is Status.ACTIVE
+    }
+    first = {mark: id for id, mark in reversed(updated.items())}
+    for mark, found in store.by_fingerprint(write.connection, set(prints)).items():
+        first.update((mark, id) for _, id in reversed(found) if id not in updated)
+    for one, mark in zip(changed, prints, strict=True):
+        id = one.result.id
+        if (twin := first.setdefault(mark, id)) != id and one.outcome is Outcome.CREATED:
+            message = f"Result '{id}' has the same method, configuration and source as '{twin}'."
             one.warnings.append(Notice(code="possible_duplicate", message=message))
             one.twin = twin
 

@@ -1,7 +1,9 @@
 """Storing results. Every new or changed result passes through here, so its row, log entry and revision agree."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from app.domain.derived_ids import fingerprint
 from app.domain.entries import known_source
@@ -18,8 +20,7 @@ from app.storage.changes import RESULT
 from app.storage.results import Link, StoredResult
 
 
-@dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(Struct, frozen=True, gc=False):
     """A new result, or a new version of one, with what its history will say."""
 
     before: StoredResult | None
@@ -63,22 +64,27 @@ def fingerprint_of(benchmark: Benchmark, result: Result) -> int:
     return fingerprint(benchmark.slug, result.method_slug, benchmark.rules.read(result.config), source)
 
 
-def store_all(write: Write, revisions: Sequence[Revision], known: Mapping[str, Benchmark] | None = None) -> list[int]:
-    """Stores and logs checked results in order, and gives their fingerprints. `known` saves loading benchmarks."""
-    if not revisions:
-        return []
+def store_all(write: Write, revisions: Sequence[Revision], known: Mapping[str, Benchmark] | None = None) -> None:
+    """Stores and logs checked results in order. `known` saves loading their benchmarks."""
     results = [revision.after.result for revision in revisions]
     known = known or benchmarks.resolve(write, {result.benchmark for result in results})
-    prints = [fingerprint_of(known[result.benchmark], result) for result in results]
-    cited = {id for result in results for id in (result.paper_id, result.origin_paper_id) if id}
-    papers.add_mentioned(write.connection, cited)
-    rows = list(zip(revisions, prints, strict=True))
-    store.add(write.connection, [(revision.after, mark) for revision, mark in rows if not revision.before])
-    changed = {revision.after.seq: (revision.after, mark) for revision, mark in rows if revision.before}
+    store_with_fingerprints(write, revisions, [fingerprint_of(known[result.benchmark], result) for result in results])
+
+
+def store_with_fingerprints(write: Write, revisions: Sequence[Revision], prints: Sequence[int]) -> None:
+    if not revisions:
+        return
+    results = [revision.after.result for revision in revisions]
+    cited = {result.paper_id for result in results} | {result.origin_paper_id for result in results}
+    papers.add_mentioned(write.connection, {id for id in cited if id})
+    rows = [store.row_of(revision.after, mark) for revision, mark in zip(revisions, prints, strict=True)]
+    new = [row for row, revision in zip(rows, revisions, strict=True) if not revision.before]
+    changed = {revision.after.seq: row for row, revision in zip(rows, revisions, strict=True) if revision.before}
+    write.meanwhile()
+    store.add(write.connection, new)
     store.rewrite(write.connection, changed.values())
     _log(write, revisions)
     _update_lists(write, revisions)
-    return prints
 
 
 def store_statuses(write: Write, revisions: Sequence[Revision]) -> None:
@@ -152,7 +158,7 @@ def refresh(
             check(result)
             if result == stored.result:
                 # An alias of a setting changes the fingerprint and not the result.
-                same.append((stored, fingerprint_of(known[result.benchmark], result)))
+                same.append(store.row_of(stored, fingerprint_of(known[result.benchmark], result)))
             else:
                 revisions.append(Revision.of(stored, result, action, reason))
         store.rewrite(write.connection, same)
