@@ -167,3 +167,25 @@ def test_a_file_that_only_grew_leaves_its_old_rows_unchanged(api):
 
     assert counts(send(api, grown, replace="last")) == {"created": 2, "unchanged": 4, "superseded": 2}
     assert (len(active(api)), result_of(api, "a")["values"]) == (6, {"Accuracy": 61})
+
+
+def test_an_inserted_row_moves_the_locators_below_it(api):
+    send(api, table(("a", 1), ("b", 2)))
+    before = result_of(api, "b")
+    second = send(api, moved := table(("a", 1), ("new", 3), ("b", 2)))
+    after = result_of(api, "b")
+    assert counts(second) == {"created": 1, "unchanged": 2}
+    assert (after["id"], "line 3" in before["locator"], "line 4" in after["locator"]) == (before["id"], True, True)
+    # Neither another file that holds the row nor the old version moves it back.
+    send(api, table(("b", 2)), "other.csv")
+    assert [send(api, file)["id"] for file in (table(("a", 1), ("b", 2)), moved)] == [None, None]
+    assert result_of(api, "b") == after
+    undo(api, second)
+    assert result_of(api, "b")["locator"] == before["locator"]
+
+
+def test_a_corrected_locator_is_not_moved(api):
+    send(api, table(("b", 2)))
+    correct(api, result_of(api, "b")["id"], locator="Table 9")
+    send(api, table(("a", 1), ("b", 2)))
+    assert result_of(api, "b")["locator"] == "Table 9"

@@ -62,7 +62,7 @@ def _enough_have_company(write: Write, benchmark: Benchmark, created: int, last_
     rules, wanted, metric = benchmark.rules, created - int(_TOO_MANY_ALONE * created), None
     # For each group seen: whether it has one member so far, which is new.
     lone: dict[Hashable, bool] = {}
-    groups: dict[str, tuple[Hashable, bool]] = {}
+    groups: dict[str, tuple[frozenset[tuple[str, str]], bool]] = {}
     for seq, entry in results.newest_first(write.connection, benchmark.slug, created + _OLD_ONES_AT_FIRST):
         metric = metric or benchmark.leading(entry.values).name
         if metric not in entry.values:

@@ -31,7 +31,8 @@ from app.services.imports.scale_check import ScaleCheck
 from app.services.registry import Write
 from app.services.results import result_reading
 from app.services.results.drafts import Submission
-from app.services.results.recording import Recorded, claim, record
+from app.services.results.outcomes import Recorded
+from app.services.results.recording import claim, record
 from app.services.runs import studies
 from app.services.runs.imported_runs import attach_scores
 from app.services.runs.run_completion import import_run
