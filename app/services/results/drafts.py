@@ -58,9 +58,7 @@ def digest_of(submission: Submission) -> str:
 
 def method_fields(reported: str, method: StoredName) -> dict[str, str | None]:
     """A result shows its method as it spelled it, until a curator names the method."""
-    shown = (
-        method.name if method.curated or fold(reported) != fold(method.name) else reported
-    )
+    shown = method.name if method.curated or fold(reported) != fold(method.name) else reported
     return {"method": shown, "method_slug": method.slug, "reported_method": None if shown == reported else reported}
 
 

@@ -39,9 +39,7 @@ class MetricReader:
 
 def _read(benchmark: Benchmark, body: ResultIn) -> SentMetrics:
     known = benchmark.metrics_by_name
-    names = {
-        sent: m.name if (m := known.get(fold(sent))) else sent for sent in (*body.values, *body.uncertainty)
-    }
+    names = {sent: m.name if (m := known.get(fold(sent))) else sent for sent in (*body.values, *body.uncertainty)}
     fields = (("values", body.values), ("uncertainty", body.uncertainty), ("units", body.units))
     faults = [fault for field, sent in fields for fault in name_faults(benchmark, field, sent)]
     return SentMetrics(
