@@ -1,6 +1,6 @@
 """A registry, and the transactions that services run in."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -35,8 +35,6 @@ class Write(Read):
     # The import under way, which its log entries name and its claims are numbered by.
     import_id: str | None = None
     import_seq: int = claims.REQUEST
-    # Called just before results are inserted, to start work in another thread while this one waits for the database.
-    meanwhile: Callable[[], None] = lambda: None
     _raised: set[str] = field(default_factory=set)
 
     def log(self, *edits: Edit) -> None:

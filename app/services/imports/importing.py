@@ -62,9 +62,8 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     # 2. Store what it holds.
     start = changes.last_seq(write.connection)
     write.import_id, write.import_seq = secrets.token_hex(8), store.last_seq(write.connection) + 1
-    intake = Intake(write, name, options, earlier, complete=format.complete)
     with closing(ReadAhead(formats.read(format, source, options), source.size, BATCH)) as batches:
-        write.meanwhile = batches.start_next
+        intake = Intake(write, name, options, earlier, batches.start_next, complete=format.complete)
         for batch in batches:
             for reading in batch:
                 intake.take(reading)
