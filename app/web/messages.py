@@ -68,6 +68,7 @@ _API_WORDING = re.compile(
     rf"|(?P<verb>\b(?:[Gg]ive|[Uu]se|[Aa]dd|[Pp]ass) )?`?(?<![\w-])--(?P<flag>[a-z]+(?:-[a-z]+)*)"
     rf"(?: (?P<argument>{_QUOTED}|[^\s,;`]*[^\s.,;`]))?`?"
     r"|(?P<location>(?<![\w.])(?:body|query|values|config|uncertainty)\.[^:]{1,200})(?=: )"
+    r"|(?<![\w=-])(?P<unit>PERCENT|FRACTION)(?![\w-])"
     r"|`(?P<field>[a-z_]+)`"
     r"|\b(?P<parameter>group_by|by_source|[ab]_variant|date_from|date_to|page_size|method_slug|baseline_where)\b"
 )
@@ -87,6 +88,8 @@ _CLEARER = [
         (r"^unknown field$", "is not something that this page takes"),
         (r"\b(has|have) the slug\b", r"\1 the name"),
         (r" /docs lists the routes\.", ""),
+        (r"`likewise match` lists them", "A curator finds them under “Matching names”"),
+        (r"`likewise edit` can", "Its owner or a curator can, under “Roles and directions”"),
         (r"`(likewise token create)`", r"the command \1"),
         (r"(--[a-z-]+) (\w+) or \1 ", r"\1 \2 or "),
         (r"\bThe body has\b", "What was sent has"),
@@ -136,6 +139,8 @@ def _reworded(found: re.Match[str]) -> str:
         return "." if found["route"].startswith((";", ",")) else ""
     if found["variable"]:
         return ""
+    if found["unit"]:
+        return found["unit"].lower()
     if found["location"]:
         return label(found["location"].removeprefix("body.").removeprefix("query."))
     if name := found["field"] or found["parameter"]:

@@ -10,9 +10,12 @@ from app.domain.uncertainty import SpreadKind
 from app.exporters.wording import DIRECTIONS, NOT_RECORDED
 from app.schemas.analysis.compare import Verdict
 from app.schemas.base import Notice
+from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
+from app.schemas.catalog.papers import Paper
 from app.schemas.imports.reports import Import, ImportReport, UndoReport, ValueReading
 from app.schemas.imports.table_options import ColumnKind
+from app.schemas.results.result import Config
 from app.web.messages import label, plain
 
 _NAMING = ("possible_duplicates", "derivation_disagrees")
@@ -93,6 +96,19 @@ def unit(unit: Unit | None) -> str:
 
 def reading(metric: Metric | ValueReading) -> str:
     return f"{unit(metric.unit)}, {DIRECTIONS[metric.direction].lower()}"
+
+
+def paper_title(paper: Paper) -> str:
+    """A paper without a title is called by its id, or by its address where the id was only derived from that."""
+    if paper.title:
+        return paper.title
+    derived = re.fullmatch("[0-9a-f]{24}", paper.id)
+    return paper.url.partition("://")[2] if derived and paper.url else f"Paper {paper.id[:8] if derived else paper.id}"
+
+
+def without_notes(config: Config, benchmark: Benchmark) -> list[tuple[str, object]]:
+    rules = benchmark.rules
+    return [(key, value) for key, value in config.items() if rules.role(rules.key(key))[0] is not Role.NOTE]
 
 
 def axis_title(metric: Metric) -> str:

@@ -71,7 +71,8 @@ class Page(Element):
         return self.response.url.raw_path.decode()
 
     def href(self, text):
-        return next(link["href"] for link in self.all("a") if text in link.text)
+        """The address of the link with this very text, or else of the first that holds it."""
+        return min((link for link in self.all("a") if text in link.text), key=lambda link: link.text != text)["href"]
 
     def follow(self, text, status=200):
         return visit(self.api, self.href(text), status)
@@ -132,7 +133,7 @@ def crawl(api, *starts):
         if kind in seen or len(kind[1]) > 2 or path.endswith("/docs"):
             continue
         response = seen[kind] = api.get(address, headers=BROWSER)
-        assert response.status_code == 200, (address, response.text)
+        assert response.status_code == 200, (address, Page(api, response, response.status_code).texts("main"))
         if response.headers["content-type"].startswith("text/html"):
             found = (*(page := Page(api, response, 200)).all("a"), *page.all("link"))
             waiting += [link["href"] for link in found if link["href"].startswith("/")]

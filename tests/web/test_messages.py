@@ -21,6 +21,8 @@ from app.web import messages, words
         ("Give --decimal point.", "Use “Decimal mark” set to point."),
         ("If so, use --role 'Top k=note'.", "If so, use “Role” set to Top k=note."),
         ("They lack it; --set adds it.", "They lack it; “Settings” adds it."),
+        ("'PERCENT' is converted from FRACTION.", "'PERCENT' is converted from fraction."),
+        ("`likewise match` lists them.", "A curator finds them under “Matching names”."),
         ("line 2: values.Score: is too high", "line 2: Score: is too high"),
         ("'vllm --task GET /x' is unknown, as is --other.", "'vllm --task GET /x' is unknown, as is --other."),
     ],

@@ -55,6 +55,8 @@ class SubjectBenchmark(Output):
     title: str
     task: str | None
     dataset: str
+    similar: bool = False
+    """It is on another dataset, whose name starts with this one's. The list of datasets does not count it."""
 
 
 class SubjectDetail(Named):

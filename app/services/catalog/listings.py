@@ -63,7 +63,11 @@ def get_subject(read: Read, kind: Kind, slug: str) -> SubjectDetail:
         longer = store.extending(read.connection, kind, slug, _MOST)
         splits = [other.slug for other in longer if fold(other.name).startswith(fold(subject.name))]
         found, _ = benchmark_store.page(read.connection, everything, None, [slug, *splits])
-    listed = [SubjectBenchmark(slug=b.slug, title=b.title, task=b.task, dataset=b.dataset) for b in found]
+    similar = {b.slug for b in found if kind is Kind.DATASET and b.dataset_slug != slug}
+    listed = [
+        SubjectBenchmark(slug=b.slug, title=b.title, task=b.task, dataset=b.dataset, similar=b.slug in similar)
+        for b in found
+    ]
     return SubjectDetail(slug=slug, name=subject.name, benchmarks=listed)
 
 

@@ -92,13 +92,11 @@ async def result_list(page: Render, db: Db, query: Annotated[ResultQuery, Query(
             "papers": page_choices.papers_named(read, (result.paper_id for result in listed.items)),
         }
 
-    return await page("results.html", **await db.read(gather))
+    return await page("results.html", status_listed=query.status, **await db.read(gather))
 
 
 def _subject(read: Read, kind: Kind, slug: str) -> dict[str, Any]:
     subject = listings.get_subject(read, kind, slug)
-    found = benchmarks.resolve(read, [listed.slug for listed in subject.benchmarks])
-    boards = [found[listed.slug] for listed in subject.benchmarks]
-    similar = [board for board in boards if kind is Kind.DATASET and board.dataset_slug != slug]
-    own = [board for board in boards if kind is Kind.TASK or board.dataset_slug == slug]
-    return {"kind": kind, "subject": subject, "boards": own, "similar": similar}
+    own = [listed.slug for listed in subject.benchmarks if not listed.similar]
+    found = benchmarks.resolve(read, own)
+    return {"kind": kind, "subject": subject, "boards": [found[slug] for slug in own]}

@@ -7,8 +7,10 @@ from fastapi import Query, Response
 from app.api.dependencies import Db
 from app.domain.access import ANONYMOUS
 from app.domain.errors import Conflict, Invalid, Stale
+from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.corrections import Decision, Suggestion, SuggestionIn, SuggestionQuery, SuggestionStatus
 from app.schemas.results.result import Result
+from app.services import benchmarks
 from app.services.registry import Read, Write
 from app.services.results import result_reading, suggestions
 from app.web import words
@@ -95,6 +97,7 @@ def _alone(read: Read, id: str) -> dict[str, Any]:
     return {"cases": _with_results(read, [suggestions.get_suggestion(read, id)]), "listed": None, "waiting": waiting}
 
 
-def _with_results(read: Read, listed: list[Suggestion]) -> list[tuple[Suggestion, Result]]:
+def _with_results(read: Read, listed: list[Suggestion]) -> list[tuple[Suggestion, Result, Benchmark]]:
     results = {id: result_reading.get_result(read, id) for id in {one.result_id for one in listed}}
-    return [(one, results[one.result_id]) for one in listed]
+    boards = benchmarks.resolve(read, {result.benchmark for result in results.values()})
+    return [(one, result := results[one.result_id], boards[result.benchmark]) for one in listed]

@@ -24,6 +24,11 @@ router = page_router()
 _RECENT_IMPORTS = 50
 
 
+@router.get("/curate")
+async def curation(page: Render) -> Response:
+    return page.redirect("/curate/upload")
+
+
 @router.get("/curate/upload", dependencies=FOR_CONTRIBUTORS)
 async def upload_form(page: Render, db: Db, replace: Id | None = None) -> Response:
     return await _form(
