@@ -50,16 +50,16 @@ _LOADING = _NOTES | _keys("""
     execution_command logprobs top_logprobs prompt_logprobs stream_idle_timeout reasoning_summary provider compile
     concurrent_requests parallel_calls_count api_max_retry api_retry_sleep api_retry_multiplier is_async model_parallel
     continuous_batching cache_implementation num_blocks block_size sampling_backend attention_backend org_to_bill
-    chunked_prefill_size inference_server_address
+    chunked_prefill_size inference_server_address tp_plan max_lora_rank ca_cert_path
 """)
 # These say which model it is, and so differ between the models of one comparison.
 _METHOD = _keys("""
     revision subfolder tokenizer tokenizer_revision tokenizer_path model_path gguf_file lora_local_path think_end_token
     reasoning reasoning_effort reasoning_mode effort inference_effort reasoning_tokens thinking_budget enable_thinking
-    agent agent_name agent_scaffold agent_framework agent_organization scaffold
+    agent agent_name agent_scaffold agent_framework agent_organization scaffold tokenizer_mode eos_string
 """)
 # Giving one of these as false is the same as leaving it out.
-_OFF_UNLESS_GIVEN = _keys("do_sample load_in_8bit load_in_4bit autogptq gptqmodel truncation reasoning")
+_OFF_UNLESS_GIVEN = _keys("do_sample load_in_8bit load_in_4bit autogptq gptqmodel truncation truncate reasoning")
 
 _TEXT_KEY = re.compile(r"prompt|template|message|instruction|feedback|rubric|question|answer|example")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")

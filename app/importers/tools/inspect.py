@@ -49,6 +49,9 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     # A scorer that returns several values has one entry for each.
     results: dict[_Scoring, list[Score]] = {}
     names = log.scorer_names(scores)
+    headline = log.eval.headline_metric
+    # A new board opens on the first figure that it is given.
+    scores.sort(key=lambda score: not any(headline.names(score, metric) for metric in score.metrics.values()))
     for score in scores:
         scoring = _Scoring(names[score.key], repr(score.params), log.reducer(score), log.scored_examples(score))
         results.setdefault(scoring, []).append(score)
@@ -84,6 +87,7 @@ def _result(
         f"scorer {quoted(first.key)}" + (f" with the reducer {quoted(first.reducer)}" if first.reducer else "")
     )
     figures = [(score, figure) for score in scores for figure in figures_of(score, scoring.scorer, examples, values)]
+    figures.sort(key=lambda pair: not log.eval.headline_metric.names(pair[0], pair[1].metric))
     measures = [_with_examples(figure, score, scoring, samples, values) for score, figure in figures]
     date = values.date(log.eval.created)
     yield from values.skipped
@@ -134,7 +138,7 @@ def _subset(log: Log, score: Score, examples: int | None, samples: list[Sample])
     which: object = sorted(ids)
     if log.ids_are_positions:
         which = sorted(held.values()) if len(held) == examples and all(held.values()) else None
-    elif not ids and complete and not (spec.dataset.shuffled or spec.config.sample_shuffle):
+    elif not ids and complete:
         # These options take the same samples each time.
         return {"subset": examples, "subset ids": hashed([spec.config.span, spec.config.sample_id])}
     return {"subset": examples, "subset ids": hashed(which) or unrecorded_subset(spec.model, spec.run_id, spec.created)}

@@ -97,6 +97,18 @@ class _Scorer(Shape):
     name: str = ""
 
 
+class Headline(Shape):
+    """The figure that a task names as its main one. A part that it leaves out matches any."""
+
+    scorer: str = ""
+    score: str = ""
+    metric: str = ""
+
+    def names(self, score: Score, metric: Metric) -> bool:
+        named = self.scorer in ("", score.key) and self.score in ("", score.name)
+        return named and (not self.metric or score.metrics.get(self.metric) is metric)
+
+
 class _Eval(Shape):
     task: str
     model: str
@@ -113,6 +125,7 @@ class _Eval(Shape):
     config: _Config = _Config()
     packages: dict[str, Any] = {}
     scorers: list[_Scorer] = []
+    headline_metric: Headline = Headline()
 
 
 class Step(Shape):
@@ -169,11 +182,12 @@ class Log(Shape):
 
     @cached_property
     def ids_are_positions(self) -> bool:
-        """A dataset without ids that is shuffled as it loads is numbered afterwards, so equal ids show nothing."""
+        """A dataset without ids is numbered after it is shuffled, so equal ids then show nothing."""
         dataset, config = self.eval.dataset, self.eval.config
         first = config.span[0] + 1 if config.span else 1
         counted = dataset.sample_ids == [str(number) for number in range(first, first + len(dataset.sample_ids))]
-        return dataset.shuffled and not config.sample_shuffle and counted
+        picked = bool(config.sample_id) and all(id.isdigit() for id in dataset.sample_ids)
+        return (dataset.shuffled or bool(config.sample_shuffle)) and (counted or picked)
 
     @property
     def failed(self) -> int:

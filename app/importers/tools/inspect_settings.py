@@ -91,7 +91,13 @@ def _with_models_named(arguments: Mapping[str, Any]) -> dict[str, Any]:
         if models and all(isinstance(model, dict) and "model" in model for model in models):
             names = [model["model"] for model in models]
             named[key] = names if len(names) > 1 else names[0]
-            named[f"{key} config"] = hashed([model.get("config") for model in models])
+            named[f"{key} config"] = hashed([_how_it_runs(model) for model in models])
         else:
             named[key] = value
     return named
+
+
+def _how_it_runs(model: Mapping[str, Any]) -> dict[str, Any]:
+    """A model's generation config and arguments, such as its revision, without how it is loaded or reached."""
+    given = (part for part in (model.get("args"), model.get("config")) if isinstance(part, dict))
+    return {key: value for part in given for key, value in part.items() if not is_bookkeeping(key)}

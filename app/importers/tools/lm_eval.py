@@ -106,7 +106,9 @@ def _measures(
         stderr_of = metric.removesuffix("_stderr") + comma + filter
         if key.strip() in _LABELS or (stderr_of != key and stderr_of in scores):
             continue
-        if measure := values.measure(metric if filter in ("", "none") else f"{metric} ({filter})", raw):
+        if metric == "bypass":
+            values.skip(metric, "A run with --predict_only is not scored, and this is its placeholder.")
+        elif measure := values.measure(metric if filter in ("", "none") else f"{metric} ({filter})", raw):
             stderr = number_of(scores.get(f"{metric}_stderr{comma}{filter}"))
             spread = {name: size for name, size in (("stderr", stderr), ("examples", examples)) if size is not None}
             fraction = _FRACTIONS.fullmatch(metric) or (metric == "exact_match" and built_in)

@@ -167,13 +167,31 @@ def test_runs_with_unscored_samples_meet_only_if_the_same_were_scored():
     assert not share_a_group(log("lab/a"), log("lab/b"))
 
 
-def test_ids_given_after_a_shuffle_do_not_show_that_samples_are_the_same():
+@pytest.mark.parametrize(
+    ("ids", "config"), [([1, 2], {}), ([1, 2], {"sample_shuffle": 3}), ([2, 1], {"sample_id": [2, 1]})]
+)
+def test_ids_given_after_a_shuffle_do_not_show_that_samples_are_the_same(ids, config):
     def log(model, inputs):
-        dataset = {"samples": 4, "sample_ids": [1, 2], "shuffled": True}
-        return inspect(model, dataset=dataset) | {"samples": samples(1, 0, inputs=inputs)}
+        dataset = {"samples": 4, "sample_ids": ids, "shuffled": True}
+        return inspect(model, dataset=dataset, config=config) | {"samples": samples(1, 0, inputs=inputs)}
 
     assert share_a_group(log("lab/a", "ab"), log("lab/b", "ba"))
     assert not share_a_group(log("lab/a", "ab"), log("lab/b", "cd"))
+    assert not share_a_group(log("lab/a", "ab"), inspect("lab/b", dataset={"samples": 4, "sample_ids": ids}))
+
+
+def test_a_graders_revision_matters_and_how_it_was_reached_does_not():
+    def log(**grader):
+        return inspect(model_roles={"grader": {"model": "lab/judge", **grader}})
+
+    assert share_a_group(log(), log(args={"device_map": "auto"}, config={"timeout": 60}))
+    assert not share_a_group(log(), log(args={"revision": "step9"}))
+
+
+def test_a_board_opens_on_the_headline_that_the_task_names(api):
+    scores = [inspect_score(), inspect_score("choice", {"accuracy": 0.5, "mean": 0.25})]
+    api.upload(archive(inspect(scores=scores, headline_metric={"scorer": "choice", "metric": "mean"})))
+    assert api.board("sums")["metric"]["name"] == "mean"
 
 
 def test_an_unreduced_metric_does_not_take_the_first_reducer():

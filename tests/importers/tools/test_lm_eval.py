@@ -192,3 +192,8 @@ def test_only_metrics_that_the_harness_defines_as_fractions_have_a_unit():
     assert only(lm_eval(scores=scores, task=built_in | {"process_results": "def f(): ..."})).units == {
         "acc": "FRACTION"
     }
+
+
+def test_the_placeholder_of_an_unscored_run_is_no_score():
+    found = read_json(lm_eval(scores={"bypass,none": 999, "bypass_stderr,none": "N/A"}))
+    assert (found.results, ["--predict_only" in skipped.reason for skipped in found.skipped]) == ([], [True])

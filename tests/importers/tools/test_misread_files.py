@@ -73,6 +73,13 @@ def test_an_accuracy_above_one_has_a_caveat(api):
     assert "1.7" in added["message"]
 
 
+def test_a_flag_that_contradicts_a_well_known_name_is_disputed(api):
+    first, _ = send(api, "ter_good.json", "ter_poor.json")
+    assert "direction_disputed" in codes(first["warnings"])
+    [caveat] = [caveat for caveat in api.board("quiz")["caveats"] if caveat["code"] == "direction_disputed"]
+    assert "likewise edit quiz --direction ter=lower" in caveat["message"]
+
+
 @pytest.mark.parametrize("options", [{}, {"unit": "ppl=SCALAR"}])
 def test_a_tools_unit_never_relabels_stored_values(api, options):
     api.benchmark("quiz", [{"name": "acc"}])
