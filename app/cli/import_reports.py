@@ -98,8 +98,16 @@ def _difference(difference: ResultDifference) -> str:
         for metric in before | after
         if before.get(metric) != after.get(metric)
     }
-    changed = ", ".join(f"{metric} {text}" for metric, text in figures.items())
-    return f"{difference.change}: {difference.method} on {difference.benchmark}: {changed or 'the same figures'}"
+    changed = ", ".join(f"{metric} {text}" for metric, text in figures.items()) or "the same figures"
+    config = difference.new_config
+    now = [
+        difference.new_method,
+        difference.new_benchmark and f"on {difference.new_benchmark}",
+        None if config is None else f"with {_settings(config) or 'no settings'}",
+    ]
+    if any(now):
+        changed += f", now {' '.join(filter(None, now))}"
+    return f"{difference.change}: {difference.method} on {difference.benchmark}: {changed}"
 
 
 def _list(heading: str, lines: list[str], most: int | None = _LISTED) -> None:

@@ -11,7 +11,7 @@ from app.domain.entries import Entry
 from app.domain.terms import Status
 from app.schemas.results.result import Result, ResultQuery
 from app.storage import queries
-from app.storage.database import Connection, Database
+from app.storage.database import Connection
 from app.storage.queries import among, equal, insert_values, key_of, page_of, rows_among, update_by_seq
 from app.storage.tables import benchmarks, methods, results
 
@@ -182,14 +182,6 @@ def newest_first(connection: Connection, benchmark: str, expected: int) -> Itera
         if len(rows) < most:
             return
         most = min(4 * most, _AT_A_TIME)
-
-
-def has_at_most(database: Database, benchmark: str, most: int) -> bool:
-    """False where finding out would mean waiting."""
-    counted = database.peek(
-        "SELECT count(*) FROM (SELECT 1 FROM results WHERE benchmark = ? LIMIT ?)", benchmark, most + 1
-    )
-    return counted is not None and counted[0] <= most
 
 
 def entry_of(document: str) -> Entry:

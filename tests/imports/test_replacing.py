@@ -189,3 +189,20 @@ def test_a_corrected_locator_is_not_moved(api):
     correct(api, result_of(api, "b")["id"], locator="Table 9")
     send(api, table(("a", 1), ("b", 2)))
     assert result_of(api, "b")["locator"] == "Table 9"
+
+
+def test_a_difference_names_what_changed_beside_the_figures(api, tmp_path):
+    (file := tmp_path / "scores.csv").write_text(
+        table(("My modle", 5, 55), ("b", 0, 60), header="Model,Shots,Accuracy")
+    )
+    run(api, "import", file, "--benchmark", "Quiz")
+    file.write_text(table(("My model", 5, 55), ("b", 3, 60), header="Model,Shots,Accuracy"))
+    printed = run(api, "import", file, "--benchmark", "Quiz", "--replace", "last", "--dry-run")
+    assert "superseded: My modle on quiz: the same figures, now My model\n" in printed
+    assert "superseded: b on quiz: the same figures, now with Shots: 3\n" in printed
+
+
+def test_a_metric_that_the_importer_may_not_add_is_named(api):
+    send(api, FIRST)
+    content, ben = table(("a", 1), header="Model,Recall"), api.signed("contributor", "ben")
+    refused(api.upload(content, "other.csv", ben, benchmark="Quiz"), 403, "'Recall'", "add a metric", "--benchmark")

@@ -63,6 +63,10 @@ class ResultDifference(Output):
     after: Values | None
     result_id: str
     """The earlier result, or the new one where there was none."""
+    new_benchmark: str | None = None
+    new_method: str | None = None
+    new_config: Config | None = None
+    """This and the two above are given where the new version has another."""
 
 
 class ImportReport(Output):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from app.domain.errors import Forbidden, listing
 from app.domain.figures import conversion
 from app.domain.names import fold
 from app.domain.terms import Direction, Outcome, Role, Unit
@@ -34,7 +35,13 @@ def declare_for_import(
 
     # 2. A new benchmark is made as the file describes it. An existing one only gains the metrics that it lacks.
     reader_roles = [] if stated else [key for key, role in file_roles.items() if not role.splits]
-    declared = declare(write, body, reader_roles)
+    try:
+        declared = declare(write, body, reader_roles)
+    except Forbidden as error:
+        raise Forbidden(
+            f"The file reports {listing(m.name for m in body.metrics)}, and so would add a metric to its benchmark. "
+            f"{error.detail} Ask for the metric to be added, or name a board of your own with --benchmark."
+        ) from None
     benchmark = declared.benchmark
 
     # 3. The user's options are edits of the benchmark, and take the same right as any other.

@@ -204,7 +204,7 @@ class Intake:
             self.twinned.append(result)
         if recorded.outcome is Outcome.UPDATED and len(self.updates) < MOST_DIFFERENCES:
             before = recorded.revision.before if recorded.revision else None
-            self.updates.append(difference("updated", result, before.result.values if before else None, result.values))
+            self.updates.append(difference("updated", before.result if before else None, result))
         for warning in recorded.warnings:
             if warning.code != "possible_duplicate":
                 self.warnings.add(warning)

@@ -8,7 +8,7 @@ from app.domain.errors import listing
 from app.domain.terms import Status
 from app.schemas.base import Notice
 from app.schemas.imports.reports import ResultDifference
-from app.schemas.results.result import Result, Values
+from app.schemas.results.result import Result
 from app.services.imports import pairing
 from app.services.imports.earlier_imports import seqs_of
 from app.services.imports.import_records import save_import
@@ -33,9 +33,12 @@ class Replacement:
     warnings: list[Notice] = field(default_factory=list)
 
 
-def difference(change: str, result: Result, before: Values | None, after: Values | None) -> ResultDifference:
-    about = {name: getattr(result, name) for name in ("benchmark", "method", "config")}
-    return ResultDifference(change=change, before=before, after=after, result_id=result.id, **about)
+def difference(change: str, before: Result | None, after: Result | None) -> ResultDifference:
+    first, *later = filter(None, (before, after))
+    about = {name: getattr(first, name) for name in ("benchmark", "method", "config")}
+    about |= {f"new_{name}": getattr(new, name) for new in later for name in about if getattr(new, name) != about[name]}
+    old_values, new_values = (result.values if result else None for result in (before, after))
+    return ResultDifference(change=change, before=old_values, after=new_values, result_id=first.id, **about)
 
 
 def only_sent_by(write: Write, imports: Sequence[StoredImport]) -> set[int]:
@@ -70,13 +73,12 @@ def take_over(write: Write, versions: Sequence[StoredImport], readings: Sequence
         if successor:
             taken_over[pairs[index]].append(stored.result.id)
         if len(done.differences) < MOST_DIFFERENCES:
-            after = successor.values if successor else None
-            done.differences.append(difference(revisions[-1].action, stored.result, stored.result.values, after))
+            done.differences.append(difference(revisions[-1].action, stored.result, successor))
     done.superseded = sum(map(len, taken_over.values()))
     done.withdrawn = [result.id for result in leaving]
     done.retracted = len(leaving) - done.superseded
     added = [stored.result for index, stored in enumerate(arrived) if index not in taken_over]
-    done.differences += [difference("created", result, None, result.values) for result in added[:MOST_DIFFERENCES]]
+    done.differences += [difference("created", None, result) for result in added[:MOST_DIFFERENCES]]
 
     for index, ids in taken_over.items():
         linked = arrived[index].result.replace(supersedes=[*arrived[index].result.supersedes, *ids])
