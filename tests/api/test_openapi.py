@@ -54,6 +54,9 @@ def test_a_generated_client_creates_a_benchmark_posts_a_result_and_reads_the_boa
     url, programs = f"sqlite:///{tmp_path}/likewise.db", Path(sys.executable).parent
     token = likewise(url, "token", "create", "script", "--role", "contributor").stdout.strip()
     with Server(url, tmp_path / "log") as server:
+        # The document is built when first asked for, and on a busy machine the generator would not wait.
+        with server.client() as client:
+            client.get("/openapi.json").raise_for_status()
         generate = ["generate", "--url", f"{server.url}/openapi.json", "--meta", "none", "--fail-on-warning"]
         done = subprocess.run([programs / "uvx", GENERATOR, *generate], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
