@@ -59,6 +59,10 @@ class AllPairs:
         """For each result, the places of those that it is separated from and better than."""
         return [np.flatnonzero(row).tolist() for row in (self.p < LEVEL) & (sign * self.delta > 0)]
 
+    def not_paired(self) -> list[list[int]]:
+        """For each result, the places of the others that it was not tested against."""
+        return [np.flatnonzero(row).tolist() for row in np.isnan(self.p) & ~np.eye(len(self.p), dtype=bool)]
+
 
 def all_pairs(results: Sequence[ExampleScores]) -> AllPairs:
     """Tests results whose repeats are averaged. Those past `MOST_CELLS` are left out of the matrices."""

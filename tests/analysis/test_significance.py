@@ -40,6 +40,8 @@ def test_compare_says_where_the_two_tests_disagree(api):
     assert "The two tests disagree" in answer["explanation"]
     (pair,) = ok(api.get("/sota/bench/head-to-head?a=alder&b=birch"))["pairs"]
     assert (pair["separation"]["test"], pair["separation"]["separated"]) == ("sign_test", False)
+    ids = {side: answer[side]["id"] for side in "ab"}
+    assert "<h2>The two tests disagree" in api.get("/compare", params=ids, headers={"Accept": "text/html"}).text
 
 
 def test_wins_follow_the_direction_and_fractions_have_no_exact_test(api):
@@ -146,3 +148,19 @@ def test_humaneval_plus_as_published(api):
     answer = ok(compared(api, "claude-3-opus-20240229", "deepseek-coder-33b-instruct", slug=slug))
     assert list(answer["a"]["values"].values()) == [127 / 164]
     assert (answer["runs"]["wins"], answer["runs"]["losses"], round(answer["runs"]["exact_p"], 4)) == (15, 13, 0.8506)
+
+
+def test_a_figure_and_its_rounded_copy_are_not_two_runs(api):
+    load(api, table(alder=[1, 1, 0], birch=[0, 1, 0]))
+    load(api, "model,score\nalder,0.667\nbirch,0.333\n")
+    (pair,) = ok(api.get("/sota/bench/head-to-head", params={"a": "alder", "b": "birch"}))["pairs"]
+    assert (pair["separation"]["test"], pair["separation"]["p_value"]) == ("sign_test", 1)
+
+
+def test_a_pair_that_was_not_tested_is_not_drawn_as_a_tie(api):
+    load(api, table("question,score", alder=["Why?,1"] * 3, birch=["Why?,0"] * 3, cedar=["How?,0.5"] * 3))
+    (group,) = ok(api.get("/sota/bench/significance"))["groups"]
+    assert (group["pairs"], [row["not_paired"] for row in group["results"]]) == (1, [[1], [0, 2], [1]])
+    page = api.get("/sota/bench/significance", headers={"Accept": "text/html"}).text
+    assert ("alder against birch" in page, "alder against cedar" in page) == (True, False)
+    assert "no example has the same id and question" in ok(compared(api, b="cedar"))["explanation"]

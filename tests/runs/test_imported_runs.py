@@ -11,7 +11,7 @@ from app.domain.example_scores import ExampleScores
 from app.domain.terms import Outcome
 from app.schemas.results.result import Result, ResultIn
 from app.services.operations.dumps import dump, restore
-from app.services.results.recording import Recorded
+from app.services.results.outcomes import Recorded
 from app.services.runs.imported_runs import attach_scores
 from tests.client import body, codes, ok
 from tests.runs.tables import compared, load, results, table
@@ -180,3 +180,12 @@ def test_a_dump_restores_them(api, api_with):
     copy.headers.update(copy.ANONYMOUS)
     path = f"/runs/{results(api)['alder']['run_id']}/export"
     assert (record(copy), copy.get(path).content) == ((2, 0, 2), api.get(path).content)
+
+
+THIRDS = table(alder=[1, 1, 0], birch=[0, 1, 0])
+
+
+@pytest.mark.parametrize("earlier", ["model,score\nalder,0.66\n", "model,shots,score\nalder,5,0.667\n"])
+def test_a_long_table_leaves_other_figures_and_settings_alone(api, earlier):
+    load(api, earlier)
+    assert load(api, THIRDS)["created"] == 2

@@ -15,6 +15,8 @@ class SignificanceRow(Output):
     beats: list[int]
     """The places in `results`, from 0, of those that it is separated from and better than."""
     beats_after_holm: list[int]
+    not_paired: list[int] = []
+    """The places of those that it shares too few examples with to be tested against."""
 
 
 class SignificanceGroup(GroupSummary):

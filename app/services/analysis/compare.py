@@ -125,6 +125,8 @@ def _measured(answer: Comparison, board: BoardResults, metric: Metric, runs: Com
 
 def _example_by_example(runs: RunComparison) -> Iterator[str]:
     if (t := runs.paired) is None:
+        if not runs.shared_examples:
+            yield "Both have per-example scores, but no example has the same id and question in both."
         return
     yield f"Of {t.examples:,} shared examples it wins {runs.wins:,}, loses {runs.losses:,} and ties {runs.ties:,}."
     if not runs.same_examples:
@@ -139,7 +141,7 @@ def _example_by_example(runs: RunComparison) -> Iterator[str]:
 
 _TRUST = {
     Comparability.SAME_SOURCE: "One source produced both.",
-    Comparability.MATCHED: "Their sources record the same protocol.",
+    Comparability.MATCHED: "The same protocol is recorded for both.",
     Comparability.UNVERIFIED: "Nothing recorded shows that their protocol was the same.",
 }
 

@@ -28,7 +28,7 @@ def _summary(grouped: GroupedBoard, group: Group, paired: PairedGroup) -> Signif
     values = [entry.values[metric] for entry in entries]
     beats, surely_beats = pairs.beats(paired.sign or 1), pairs.after_holm().beats(paired.sign or 1)
     gap = min((abs(values[row] - values[other]) for row, own in enumerate(beats) for other in own), default=None)
-    labels = label_rows(grouped.board.benchmark.rules, entries)
+    labels, not_paired = label_rows(grouped.board.benchmark.rules, entries), pairs.not_paired()
     return SignificanceGroup(
         **dict(grouped.summary(group)),
         test=pairs.test,
@@ -40,8 +40,16 @@ def _summary(grouped: GroupedBoard, group: Group, paired: PairedGroup) -> Signif
         leader=paired.leader and paired.leader.id,
         with_the_leader=paired.with_the_leader(),
         results=[
-            SignificanceRow(id=e.id, method=e.method, label=str(label), value=value, beats=won, beats_after_holm=sure)
-            for e, label, value, won, sure in zip(entries, labels, values, beats, surely_beats, strict=True)
+            SignificanceRow(
+                id=entry.id,
+                method=entry.method,
+                label=str(label),
+                value=values[place],
+                beats=beats[place],
+                beats_after_holm=surely_beats[place],
+                not_paired=not_paired[place],
+            )
+            for place, (entry, label) in enumerate(zip(entries, labels, strict=True))
         ],
         untested=len(paired.untested),
     )

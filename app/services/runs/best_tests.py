@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from app.domain.entries import Entry
-from app.domain.example_scores import ExampleScores
+from app.domain.example_scores import ExampleScores, adds_up
+from app.domain.figures import decimals
 from app.domain.scores import deviation, mean
 from app.domain.separation import Separated, by_examples, separate
 from app.domain.uncertainty import Spread
@@ -39,10 +40,19 @@ class Side:
         values = [entry.values[metric.name] for entry in ordered]
         spread = ordered[(len(ordered) - 1) // 2].uncertainty.get(metric.name)
         runs = [RunFigure(benchmark, metric, e.values[metric.name], e.run_id) for e in ordered if e.run_id]
+        exact = max(ordered, key=lambda entry: (decimals(entry.values[metric.name]), bool(entry.run_id)))
+        # One figure that was sent twice, once rounded, is no two runs.
+        if len(runs) < 2 and all(_is_rounding(value, exact.values[metric.name]) for value in values):
+            return cls(metric, exact.values[metric.name], exact.uncertainty.get(metric.name, spread), runs=runs)
         if not (run_sd := deviation(values)):
             return cls(metric, values[0], spread, runs=runs[:1])
         spread = Spread(stderr=spread.stderr if spread else None, run_sd=run_sd, runs=len(values))
         return cls(metric, mean(values), spread, runs=runs if len(runs) == len(values) else ())
+
+
+def _is_rounding(value: float, exact: float) -> bool:
+    """One decimal fewer may be a trailing zero that was lost: 70 beside 70.3 is a run of its own."""
+    return value == exact or (decimals(value) + 1 < decimals(exact) and adds_up(exact, value))
 
 
 def best_tests(read: Read, pairs: Sequence[tuple[Side, Side]]) -> list[Separated | None]:

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 
 from app.domain.content import content_id
 from app.domain.errors import Forbidden
-from app.domain.example_scores import ExampleScores, aligned
+from app.domain.example_scores import ExampleScores, adds_up, aligned
 from app.domain.figures import conversion, figure, scaled
-from app.domain.terms import Outcome, Status
+from app.domain.terms import Outcome, Status, Unit
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.result import Result, ResultIn
@@ -19,7 +19,7 @@ from app.services import benchmarks
 from app.services.registry import Edit, Write
 from app.services.results import result_reading
 from app.services.results.drafts import DETAILS
-from app.services.results.recording import Recorded
+from app.services.results.outcomes import Recorded
 from app.services.results.revisions import Revision, store_all
 from app.services.runs import imported_examples
 from app.services.runs.figure_scores import RunFigure, imported_behind
@@ -77,17 +77,27 @@ def _still_behind(benchmark: Benchmark, result: Result, imported: Sequence[Metri
     return {one.metric.name: found for one in figures if imported and (found := imported_behind(one, imported))}
 
 
+def _unit_of(benchmark: Benchmark, sent: ResultIn, spelling: str) -> Unit | None:
+    """The unit that a figure was sent in, where that converts to its metric's, and otherwise the metric's."""
+    metric = benchmark.metric(spelling)
+    unit = sent.units.get(spelling) or metric.unit_sent(sent.benchmark, spelling)
+    return unit if conversion(unit, metric.unit) else metric.unit
+
+
+def in_metrics_unit(benchmark: Benchmark, sent: ResultIn, spelling: str) -> float:
+    factor = conversion(_unit_of(benchmark, sent, spelling), benchmark.metric(spelling).unit)
+    return scaled(sent.values[spelling], factor) if factor else sent.values[spelling]
+
+
 def _fitting(
     benchmark: Benchmark, result: Result, sent: ResultIn, spelling: str, given: ExampleScores, examples: int | None
 ) -> ExampleScores:
-    """The scores as a run keeps them, if they add up to the figure as it was sent and the result still has that."""
+    """The scores as a run keeps them, if they add up to the figure as it was sent and that rounds to the stored one."""
     metric, value = benchmark.metric(spelling), sent.values[spelling]
-    unit = sent.units.get(spelling) or metric.unit_sent(sent.benchmark, spelling)
-    factor = conversion(unit, metric.unit)
-    if (now := result.values.get(metric.name)) != (scaled(value, factor) if factor else value):
+    if (now := result.values.get(metric.name)) is None or not adds_up(in_metrics_unit(benchmark, sent, spelling), now):
         raise ScoresDoNotFit(f"the figure has been {'removed' if now is None else f'changed to {figure(now)}'} since")
     spread = sent.uncertainty.get(spelling)
-    sent_unit = unit if factor else metric.unit
+    sent_unit = _unit_of(benchmark, sent, spelling)
     return fitted(given, value, sent_unit, (spread and spread.examples) or examples).divided(scale_of(sent_unit))
 
 

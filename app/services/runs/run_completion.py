@@ -17,7 +17,8 @@ from app.services import benchmarks
 from app.services.registry import Write
 from app.services.results import result_reading
 from app.services.results.drafts import DETAILS, Submission
-from app.services.results.recording import Recorded, record
+from app.services.results.outcomes import Recorded
+from app.services.results.recording import record
 from app.services.runs import run_examples, run_lifecycle, run_reports, supersession
 from app.storage import grades
 from app.storage import runs as store

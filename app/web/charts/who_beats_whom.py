@@ -18,7 +18,7 @@ class Square:
 @dataclass(frozen=True, slots=True)
 class Triangle:
     results: list[SignificanceRow]
-    # For each result, its pairs with those below it.
+    # For each result, its pairs with those below it. A pair that was not tested has no square.
     squares: list[list[Square]]
 
 
@@ -30,5 +30,5 @@ def who_beats_whom(group: SignificanceGroup) -> Triangle:
             "holm" if column in drawn[row].beats_after_holm else "separated" if column in drawn[row].beats else "open"
         )
 
-    places = range(len(drawn))
-    return Triangle(drawn, [[Square(column, shade(row, column)) for column in places[row + 1 :]] for row in places])
+    tested = ([c for c in range(row + 1, len(drawn)) if c not in own.not_paired] for row, own in enumerate(drawn))
+    return Triangle(drawn, [[Square(column, shade(row, column)) for column in own] for row, own in enumerate(tested)])
