@@ -5,6 +5,7 @@ from app.services.identity import resolving
 from tests.client import codes, ok, refused, standings
 from tests.commands import run
 from tests.identity.state import everything, merge, undo
+from tests.samples import SAMPLES, needs_samples
 
 
 def listed(api, **query):
@@ -70,6 +71,7 @@ def test_a_base_model_may_be_the_plain_one_but_is_never_the_instruct_one(api):
     on_bench(api, "Alder K2", "Alder K2 Base", "Alder K2 Instruct")
     assert proposed(api) == [("possible", "Alder K2", "Alder K2 Base")]
     apply(api, ids=[listed(api)[0]["id"]])
+    api.result("Alder K2 0905")
     assert proposed(api) == []
 
 
@@ -215,3 +217,29 @@ def test_the_commands_list_dismiss_merge_and_undo(api):
     id = run(api, "merge", "method", "alder7b", "--into", "Birch").split()[-1]
     assert id in run(api, "merges")
     assert "method 'Alder7B' out of 'Birch'" in run(api, "undo", id)
+
+
+@needs_samples
+def test_three_model_reports_meet_in_two_commands_and_part_again(api):
+    for name, evaluator in {"deepseek-v3": "DeepSeek", "kimi-k2": "Moonshot", "llama-3.1": "Meta"}.items():
+        run(api, "import", SAMPLES / "reports" / f"{name}.md", "--evaluator", evaluator)
+    before = everything(api)
+
+    def disagreements(benchmark, method):
+        found = ok(api.get("/disagreements", params={"benchmark": benchmark, "method": method}))["items"]
+        return [sorted(figure["value"] for figure in one["figures"]) for one in found]
+
+    def slug_of(method):
+        return ok(api.get("/lookup", params={"kind": "method", "name": method}))["slug"]
+
+    first = json.loads(run(api, "match", "--apply", "likely", "--json"))["id"]
+    assert disagreements("mmlu", "Qwen2.5 72B") == [[85.0, 86.1]]
+    assert disagreements("gsm8k", "Qwen2.5 72B") == [[88.3, 90.4]]
+    for plain, dated in (("DeepSeek-V3", "DeepSeek-V3-0324"), ("DeepSeek-V2", "DeepSeek V2-0506")):
+        assert slug_of(plain) != slug_of(dated)
+    assert disagreements("mmlu", "Llama 3.1 405B") == []
+
+    second = json.loads(run(api, "merge", "metric", "macro_avg/acc_char", "--into", "Acc.", "--json"))["id"]
+    assert disagreements("mmlu", "Llama 3.1 405B") == [[84.4, 85.2]]
+    undo(api, first), undo(api, second)
+    assert everything(api) == before

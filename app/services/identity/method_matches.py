@@ -102,9 +102,10 @@ def find(read: Read, slugs: Collection[str] | None = None, *, possible: bool = T
 def _shortened(methods: Mapping[str, SpelledMethod], plain: Mapping[str, Candidate]) -> Iterator[tuple[str, str, str]]:
     """Each method beside one whose name is its own without a date, a size or `Base`, and which of those it is."""
     by_key: defaultdict[str, dict[str | None, str]] = defaultdict(dict)
+    # Aliases do not count: once `V3` is merged into `V3-Base`, it no longer stands for `V3-0324`.
     for slug in plain:
-        for reading in methods[slug].readings:
-            by_key[reading.likely_key].setdefault(reading.publisher, slug)
+        own = methods[slug].readings[0]
+        by_key[own.likely_key].setdefault(own.publisher, slug)
     for slug in plain:
         own = methods[slug].readings[0]
         for key, what in own.shortened():
