@@ -60,8 +60,12 @@ def named_in(read: Read, slug: str, *loc: str) -> Benchmark:
     raise Invalid.at(*loc, message=unknown(slug), code="unknown_benchmark")
 
 
-def filter_slug(read: Read, slug: str | None) -> str | None:
-    return None if slug is None else named_in(read, slug, "query", "benchmark").slug
+def filter_slug(read: Read, name: str | None) -> str | None:
+    """The slug that the parameter `benchmark` stands for."""
+    try:
+        return None if name is None else named(read, name).slug
+    except NotFound as error:
+        raise Invalid.at("query", "benchmark", message=error.detail, code=error.code) from None
 
 
 def relist(write: Write, slugs: Collection[str]) -> None:

@@ -7,6 +7,7 @@ import typer
 
 from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
+from app.cli.method_filter import require_method
 from app.cli.remote import Server, ask, slug_on
 from app.cli.terminal import note, say
 from app.domain.addresses import Site
@@ -36,6 +37,7 @@ def command(
     if format not in (None, *_FORMATS):
         raise Invalid.at("--format", message=f"must be one of {', '.join(_FORMATS)}")
     query = from_flags(CurveQuery, **flags, page_size=_PAGE_SIZE)
+    require_method(query.method, server)
     if server:
         path = f"/sota/{slug_on(server, 'benchmark', benchmark)}/curve"
         curve, base = ask(server, "GET", path, Curve, params=query.parameters()), server

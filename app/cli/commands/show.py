@@ -7,6 +7,7 @@ import typer
 from app.cli.board_text import board_lines
 from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
+from app.cli.method_filter import require_method
 from app.cli.remote import Server, ask, ask_text, slug_on
 from app.cli.terminal import say
 from app.domain.addresses import Site
@@ -37,6 +38,7 @@ def command(
     paged = page is not None or page_size is not None or json or format in (None, "json", "md", "svg")
     default_size = _PAGE_SIZE if paged else None
     query = from_flags(BoardQuery, **flags, page=page, page_size=default_size if page_size is None else page_size)
+    require_method(query.method, server)
     if json or format:
         print(_document(benchmark, query, format or "json", server, paged=paged).rstrip("\n"))
     else:

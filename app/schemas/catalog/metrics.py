@@ -10,7 +10,7 @@ from app.domain.names import fold
 from app.domain.terms import Direction, Unit
 from app.schemas.base import Input, Output, Paged, Paging, example
 from app.schemas.catalog.merge_ids import absent_merge_id
-from app.schemas.fields import Name, NonNegative, Number, Reason, Slug
+from app.schemas.fields import Name, NonNegative, Number, Reason
 
 
 class Derivation(Input):
@@ -127,7 +127,7 @@ class ListedMetric(Metric):
 
 
 class MetricQuery(Paging):
-    benchmark: Slug | None = None
+    benchmark: Name | None = None
     name: Name | None = None
     unit: Unit | None = None
     direction: Direction | None = None
