@@ -76,6 +76,8 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     recognised = intake.rereading.recognised
     replaced = _replaced(write, earlier, recognised, changed=bool(intake.updates))
     done = take_over(write, earlier.replaced, [*earlier.same_reading, *recognised]) if replaced else Replacement()
+    # After the earlier reading has left, since its results may use a key that this one marks as a note.
+    intake.warnings.add(*intake.roles.apply(write))
     has_claims = replaced is not None or _keep_claims(write, file, earlier, recognised)
 
     # 4. Report, and keep a record that can be undone if anything has changed.
@@ -119,7 +121,7 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
 
 
 def _require_content(intake: Intake) -> None:
-    if not intake.counts and not intake.benchmarks and not intake.papers:
+    if not intake.counts and not intake.benchmarks and not intake.citations.any:
         reasons = summarise([Fault((skipped.where,), skipped.reason) for skipped in intake.skipped])
         message = f"The file holds no result that can be stored. {reasons}".strip()
         raise Invalid.at(message=message, code="nothing_to_import")

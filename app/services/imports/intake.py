@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from cachetools import LRUCache
 
 from app.domain.errors import Fault, Invalid
-from app.domain.names import fold
 from app.domain.terms import Direction, Outcome
 from app.importers.findings import Record
 from app.schemas.base import Notice
@@ -17,9 +16,9 @@ from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import ColumnReading, ResultDifference, Skipped
 from app.schemas.results.result import OnConflict, Result, ResultIn
 from app.schemas.runs.studies import StudyIn
-from app.services.catalog import papers
 from app.services.catalog.declarations import Declared
 from app.services.imports.benchmark_options import declare_for_import
+from app.services.imports.citations import Citations
 from app.services.imports.correction_warning import SAMPLED
 from app.services.imports.earlier_imports import EarlierImports, seqs_of
 from app.services.imports.import_warnings import Warnings
@@ -66,15 +65,12 @@ class Intake:
         # The `seq` of the last result from before the import.
         self.last_old = results.last_seq(write.connection)
         self._relocation = Relocation(write, file, earlier, self.last_old)
-        self._roles = ReaderRoles()
+        self.roles = ReaderRoles()
         self._scales = ScaleCheck(declares_unit=bool(options.unit))
         self._overwritable = only_sent_by(write, earlier.replaced) if earlier.replaced else set()
-        # Readers repeat a result's benchmark and paper beside it. These remember the recent ones.
+        # Readers repeat a result's benchmark beside it. These remember the recent ones.
         self._last_declared: tuple[BenchmarkIn, Declared] | None = None
         self._declared: LRUCache[str, Declared] = LRUCache(256)
-        self.papers: LRUCache[str, None] = LRUCache(4096)
-        # Papers that only someone whose results cite them may describe, and so come after the results.
-        self._papers_to_retry: list[tuple[str, PaperIn]] = []
 
         self.counts: Counter[Outcome] = Counter()
         self.benchmarks: dict[str, None] = {}
@@ -82,6 +78,7 @@ class Intake:
         self.skipped: list[Skipped] = []
         self.columns: list[ColumnReading] = []
         self.warnings = Warnings()
+        self.citations = Citations(write, self.warnings, complete=complete)
         # Samples: the first rows with their places, new results, those of them with a twin, and updates.
         self.first_rows: list[tuple[str, Result]] = []
         self.created: list[Result] = []
@@ -93,14 +90,14 @@ class Intake:
             case Record(body=ResultIn() as body):
                 self._take_result(reading, body)
             case Record(body=StudyIn() as study):
+                self.citations.flush()
                 with _located(reading.where):
                     self.benchmarks[studies.create_study(self._write, study).benchmark] = None
             case Record(body=BenchmarkIn() as benchmark):
                 self._declare(reading.where, benchmark, stated=True)
             case Record(body=PaperIn() as paper):
-                if (key := paper.model_dump_json()) not in self.papers:
-                    self.papers[key] = None
-                    self._cite(reading.where, paper, may_retry=True)
+                with _located(reading.where):
+                    self.citations.add(paper)
             case Skipped():
                 self.skipped.append(reading)
             case ColumnReading():
@@ -114,9 +111,10 @@ class Intake:
             declared = self._declare(reading.where, reading.benchmark, stated=False)
             if body.benchmark != declared.address:
                 body = body.model_copy(update={"benchmark": declared.address})
-            notes = self._roles.marks(declared.benchmark, reading, body)
+            notes = self.roles.marks(declared.benchmark, reading, body)
         submission = Submission(body, (reading.where,), reading.examples, None, reading.position, notes)
         if reading.grades:
+            self.citations.flush()
             with _located(reading.where):
                 recorded = import_run(self._write, body, reading.grades)
             claim(self._write, [(result_reading.stored(self._write, recorded.result.id), recorded.result.id)])
@@ -127,19 +125,6 @@ class Intake:
                 self._pending_scores += sum(len(scores.scores) for scores in reading.example_scores.values())
             if len(self._pending) >= BATCH or self._pending_scores >= _SCORES_IN_A_BATCH:
                 self.flush()
-
-    def _cite(self, where: str, paper: PaperIn, *, may_retry: bool) -> None:
-        with _located(where):
-            held = papers.create_paper(self._write, paper)
-        if held.warnings and held.owner is None and may_retry:
-            self._papers_to_retry.append((where, paper))
-        elif self._complete:
-            self.warnings.add(*held.warnings)
-        # A row's link only spells the paper's id again, and its date is kept with its result.
-        elif paper.code_url not in (None, held.code_url) or (
-            paper.title and fold(paper.title) != fold(held.title or "")
-        ):
-            self.warnings.gather("paper_differs", held.id)
 
     def _declare(self, where: str, body: BenchmarkIn, *, stated: bool) -> Declared:
         if self._last_declared and self._last_declared[0] is body:
@@ -157,6 +142,7 @@ class Intake:
         return self._last_declared[1]
 
     def flush(self) -> None:
+        self.citations.flush()
         batch, self._pending, self._pending_scores = self._pending, [], 0
         if not batch:
             return
@@ -185,10 +171,8 @@ class Intake:
         for start in range(0, len(waiting), BATCH):
             self._pending = waiting[start : start + BATCH]
             self.flush()
-        self.warnings.add(*self.rereading.warnings, *self._roles.apply(self._write))
-        self.warnings.add(*self._scales.notices(self._write, self.last_old))
-        for where, paper in self._papers_to_retry:
-            self._cite(where, paper, may_retry=False)
+        self.warnings.add(*self.rereading.warnings, *self._scales.notices(self._write, self.last_old))
+        self.citations.finish()
 
     def _count(self, reading: Record, recorded: Recorded) -> None:
         result = recorded.result

@@ -93,14 +93,20 @@ def pair_readings(old: Sequence[Row], new: Sequence[Row]) -> list[tuple[int, int
     exact = pair(old, new, NEW_READING)
     taken = set(exact.values())
     holding: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    on_board: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for index, row in enumerate(new):
         for figure in row.figures if index not in taken else ():
             holding[row.method, figure].append(index)
+            on_board[row.benchmark, figure].append(index)
     pairs = list(exact.items())
     for index, row in enumerate(old):
         if index not in exact:
             sharing = {other for figure in row.figures for other in holding.get((row.method, figure), ())}
             pairs += [(index, n) for n in sorted(sharing) if _mostly_share(row.figures, new[n].figures)]
+            # Another column now names the method, and some of its figures have become settings.
+            alone = {found[0] for figure in row.figures if len(found := on_board[row.benchmark, figure]) == 1}
+            if not sharing and len(parts := [n for n in alone if new[n].figures < row.figures]) == 1:
+                pairs.append((index, parts[0]))
     return pairs
 
 
