@@ -86,6 +86,16 @@ def test_a_merge_that_is_undone_leaves_no_change(api):
     assert changes(api, made)["items"] == []
 
 
+def test_a_snapshot_outlasts_the_undoing_of_its_import(api):
+    imported = ok(api.upload(b"method,benchmark,accuracy\nalder,Quiz,70.5\n", "scores.csv"))
+    made = [freeze(api, path) for path in ("/sota/quiz", "/table?column=quiz")]
+    ok(api.post(f"/imports/{imported['id']}/undo"))
+    for one in made:
+        assert changes(api, one)["retracted"] == 1
+        page = api.get(one["url"] + ".html").text
+        assert page.index("1 retracted") < page.rindex("70.5")
+
+
 def test_a_corrected_setting_is_a_correction(api):
     ids = board(api, "Quiz", ("alder", 0.5, {"shots": 0}), ("birch", 0.25), metric=SCORE | {"unit": "FRACTION"})
     made = freeze(api, "/sota/quiz")

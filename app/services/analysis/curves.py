@@ -86,8 +86,8 @@ def numeric_keys(board: BoardResults) -> list[str]:
     keys = [key for key, role in roles.items() if key in along or role is Role.METHOD]
     keys.sort(key=lambda key: (key not in along, roles[key] is not Role.METHOD, natural(key)))
     notes = [board.label(key) for key in keys if roles[key] is Role.NOTE]
-    settings = [board.label(key) for key in keys if roles[key] is not Role.NOTE]
-    return [*settings, *(metric.name for metric in board.benchmark.metrics), *notes]
+    others = [board.label(key) for key in keys if roles[key] is not Role.NOTE]
+    return [*others, *(metric.name for metric in board.benchmark.metrics), *notes]
 
 
 def _x_axis(board: BoardResults, query: CurveQuery) -> _XAxis:
