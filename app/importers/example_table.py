@@ -97,8 +97,8 @@ class _Results:
             first = measured[0][0]
             yield _finding(f"{self._place} {first.line}", first, [measure for _, measure in measured], result[0])
         if self._lacking:
-            first, *others = self._lacking
-            message = f"'{first}' has no score for {self._lacking[first]}, so it is ranked apart, as a subset."
+            name, *others = self._lacking
+            message = f"'{name}' has no score for {self._lacking[name]}, so it is ranked apart, as a subset."
             message += f" So are {listing(others)}." if others else ""
             yield Notice(code="examples_missing", message=message)
         if self._unlabelled_repeats:
@@ -125,8 +125,8 @@ class _Results:
             else:
                 scores = self._on_its_own(series)
             if len(own_ids) < size and (name := series.subject.model or series.metric) not in self._lacking:
-                example = quoted(next(id for id in ids if id not in own_ids))
-                self._lacking[name] = f"{size - len(own_ids):,} of the {size:,} examples, such as {example}"
+                lacked = quoted(next(id for id in ids if id not in own_ids))
+                self._lacking[name] = f"{size - len(own_ids):,} of the {size:,} examples, such as {lacked}"
             yield scores, digest("\n".join(sorted(own_ids)), 12) if len(own_ids) < size else ""
 
     def _columns(self, examples: Sequence[int]) -> tuple[list[str], Sequence[str]]:

@@ -173,3 +173,13 @@ def test_repeats_are_tested_by_their_spread(api):
         "welch_t",
         pytest.approx(stats.ttest_ind(ours, theirs, equal_var=False)[1]),
     )
+
+
+@pytest.mark.parametrize("view", ["head-to-head?a=A&b=B", "standings"])
+def test_a_median_of_results_without_source_or_seed_is_pointed_out(api, view):
+    api.benchmark()
+    for seed, (ours, theirs) in enumerate([(88.3, 80), (90.4, 81)]):
+        api.result("A", ours)
+        api.result("B", theirs, {"seed": seed})
+    caveats = {caveat["code"]: caveat["message"] for caveat in ok(api.get(f"/sota/bench/{view}"))["caveats"]}
+    assert "nor a seed: A, from 88.3, 90.4. If" in caveats["unsourced_repeats"]

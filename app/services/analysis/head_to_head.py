@@ -12,6 +12,7 @@ from app.domain.groups import Group, kept_apart_by
 from app.domain.names import fold, natural
 from app.domain.nearest import nearest_names
 from app.domain.reported import Verdict
+from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.analysis.compare import Separation
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Pair
 from app.schemas.catalog.search import Kind
@@ -57,7 +58,12 @@ def head_to_head(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:
         in_the_way=_in_the_way(meetings, a, b) if a and b and not verdicts else [],
         page=query.of(len(pairs), len(verdicts)),
     )
-    return words.explained(answer, query)
+    medians = about_unsourced_repeats(
+        (figure.entries[0].method, unsourced_values(figure, group.members, meetings.grouped.metric.name))
+        for group, verdict in verdicts
+        for figure in (verdict.a, verdict.b)
+    )
+    return words.explained(answer.replace(caveats=[*notices.notices(medians), *answer.caveats]), query)
 
 
 def _variants(read: Read, meetings: Meetings, name: str) -> list[Contestant]:

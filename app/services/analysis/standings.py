@@ -6,6 +6,7 @@ from app.domain import contests
 from app.domain.contestants import Contestant
 from app.domain.contests import Tally
 from app.domain.errors import listing
+from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.analysis.contests import Standing, Standings, StandingsQuery
 from app.schemas.base import Notice
 from app.services.analysis.meetings import Meeting, Meetings, meetings_of, passed_over_figures
@@ -29,13 +30,20 @@ def standings(read: Read, slug: str, query: StandingsQuery) -> Standings:
 
     totals = {contestant: contests.total(tally for _, tally in met[contestant]) for contestant in meetings.contestants}
     most_wins_first = sorted(totals, key=lambda one: (-totals[one].wins, totals[one].losses, one))
+    shown = most_wins_first[query.offset :][: query.page_size]
     items = [
         _standing(meetings, contestant, totals[contestant], [meeting for meeting, _ in met[contestant]])
-        for contestant in most_wins_first[query.offset :][: query.page_size]
+        for contestant in shown
     ]
     answer = Standings(**notices.about(meetings.grouped, query), items=items, page=query.of(len(items), len(totals)))
     uneven = [_UNEVEN] if len(meetings.in_groups) > 1 else []
-    return answer.replace(caveats=[*uneven, *_disagreement(items), *answer.caveats])
+    medians = about_unsourced_repeats(
+        (figure.entries[0].method, unsourced_values(figure, meeting.results[contestant], meeting.metric.name))
+        for contestant in shown
+        for meeting, _ in met[contestant]
+        for figure in meeting.figures.by_source[contestant].values()
+    )
+    return answer.replace(caveats=[*uneven, *_disagreement(items), *notices.notices(medians), *answer.caveats])
 
 
 def _standing(meetings: Meetings, contestant: Contestant, total: Tally, met: list[Meeting]) -> Standing:
