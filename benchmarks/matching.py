@@ -1,8 +1,7 @@
-"""Listing matches among 100,000 names against a tenth as many. `python -m benchmarks.matching` runs it alone."""
+"""Listing matches among 100,000 names against a tenth as many."""
 
 import json
 import random
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -15,7 +14,7 @@ from app.schemas.imports.options import ImportOptions
 from app.services.identity.matches import list_matches
 from app.services.imports.importing import Upload, import_file
 from app.services.registry import Registry
-from benchmarks.figures import HEADER, Figure
+from benchmarks.figures import Figure
 
 NAMES = 100_000
 _BOARDS = 100
@@ -76,8 +75,3 @@ def with_size(new_database: Callable[[], str], names: int = NAMES) -> Iterator[F
     # Trying pairs would take a hundred times as long.
     yield Figure(f"Listing matches among {sizes}", large[0], small[0], "s", at_most=15)
     yield Figure(f"Importing a name that matches one of {sizes}", 1000 * large[1], 1000 * small[1], "ms", at_most=3)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="likewise-benchmarks-") as folder:
-        print(HEADER, *with_size(lambda: f"sqlite:///{tempfile.mkdtemp(dir=folder)}/likewise.db"), sep="\n")

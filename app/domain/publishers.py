@@ -52,7 +52,6 @@ _PUBLISHERS = """
     state-spaces
     laion
     cais
-    mteb
     tiger-lab
     idavidrein
     princeton-nlp

@@ -161,6 +161,7 @@ def test_a_benchmark_is_not_its_subset_or_successor():
         GPQA-Diamond | HumanEval | HumanEval+ | HumanEval-X | ARC | ARC-E | ARC-C | AIME | AIME24 | AIME25 | SQuAD
         SQuAD 1.1 | SQuAD 2.0 | SQuAD 11 | CNN/DailyMail | DailyMail | CIFAR-10 | CIFAR-100 | SWE-bench
         SWE Verified | VCR (QA-R) | VCR (Q-AR) | livebench/math
+        HotpotQA | mteb/hotpotqa
     """)
     assert len(set(map(likely_dataset_key, names))) == len(names)
     assert sure_dataset_key("IF-Eval") == sure_dataset_key("google/IFEval")
