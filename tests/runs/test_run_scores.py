@@ -72,3 +72,24 @@ def test_a_live_report_follows_new_grades_and_new_metrics(api):
 def test_the_timed_run_goes_through_every_step(api):
     assert len(time_run(api, examples=20)) == 7
     assert [run["progress"]["graded"] for run in ok(api.get("/runs?status=completed"))["items"]] == [20, 20]
+
+
+def test_unequal_repeats_weigh_examples_alike_in_the_value_and_in_its_test(api):
+    api.benchmark(metrics=[SCORE, SCORE | {"name": "hard"}])
+
+    def run(method, first, second):
+        # The tag is on both repeats of the first example, and on one of the second.
+        grades = [*scored(first, second), *scored(first, second, repeat=2)]
+        return result_of(
+            api, finish(api, [*(one | {"tags": ["hard"]} for one in grades[:3]), grades[3]], method=method)
+        )
+
+    a, b = run("A", 1, 0), run("B", 0, 0)
+    answer = ok(api.get("/compare", params={"a": a["id"], "b": b["id"], "metric": "hard"}))
+    assert (a["values"]["hard"], answer["delta"], answer["runs"]["paired"]["delta"]) == (50, 50, 50)
+
+
+def test_runs_are_listed_by_their_benchmarks_name(api):
+    api.benchmark("Hard Quiz")
+    finish(api, scored(1), benchmark="hard-quiz")
+    assert ok(api.get("/runs", params={"benchmark": "Hard Quiz"}))["page"]["total"] == 1

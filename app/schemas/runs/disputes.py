@@ -97,7 +97,7 @@ class DisputeCounts(Output):
 
 
 class DisputeQuery(Paging):
-    benchmark: Slug | None = None
+    benchmark: Name | None = None
     run_id: Id | None = None
     example_id: Name | None = None
     reason: DisputeReason | None = None

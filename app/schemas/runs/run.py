@@ -7,7 +7,7 @@ from pydantic import Field
 
 from app.domain.terms import Outcome, Provenance, Unit
 from app.schemas.base import Input, Notice, Output, Page, Paged, Paging, example
-from app.schemas.fields import Count, Id, Name, NonNegative, Reason, Slug, Url, at_most
+from app.schemas.fields import Count, Id, Name, NonNegative, Reason, Url, at_most
 from app.schemas.results.result import Config, ResultFields
 from app.schemas.runs.grades import Sha256, Size
 
@@ -215,7 +215,7 @@ class ExamplesReceipt(Output):
 
 
 class RunQuery(Paging):
-    benchmark: Slug | None = None
+    benchmark: Name | None = None
     evaluation: Name | None = None
     status: RunStatus | None = None
     submitted_by: Name | None = None

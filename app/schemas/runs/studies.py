@@ -77,7 +77,7 @@ class StudyReceipt(Study):
 
 
 class StudyQuery(Paging):
-    benchmark: Slug | None = None
+    benchmark: Name | None = None
     retracted: bool = False
 
 
