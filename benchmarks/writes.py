@@ -8,15 +8,12 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import psycopg
-
 from benchmarks import corpus
 from benchmarks.figures import Figure
-from benchmarks.processes import LIKEWISE, Usage, run
+from benchmarks.processes import LIKEWISE, Usage, database_bytes, run
 
 # The commit of the last release. It runs on this checkout's dependencies.
 RELEASE = "ba5f925"
-_SQLITE = "sqlite:///"
 
 
 def import_into(url: str, path: Path) -> Usage:
@@ -25,12 +22,12 @@ def import_into(url: str, path: Path) -> Usage:
 
 def large_import(url: str, file: Path, results: int, large: Usage, small: Usage, peer: Usage) -> Iterator[Figure]:
     """`large` imported `file` into `url`, and `small` a tenth of it elsewhere. Call it before anything else writes."""
-    on_sqlite = url.startswith(_SQLITE)
+    on_sqlite = url.startswith("sqlite")
     work = "Importing JSON Lines, against `sqlite-utils insert --nl`"
     yield Figure(work, large.seconds, peer.seconds, "s", at_most=3 if on_sqlite else 4)
     work = "Memory of that import, against a tenth of it"
     yield Figure(work, large.megabytes, small.megabytes, "MB", at_most=1.5 if on_sqlite else 1.2)
-    stored, line = _size(url) / results, file.stat().st_size / results
+    stored, line = database_bytes(url) / results, file.stat().st_size / results
     yield Figure("Stored for a result, against its line", stored, line, "B", at_most=round(1000 / line, 2))
 
 
@@ -63,12 +60,3 @@ def upgrade(url: str, file: Path, folder: Path) -> Iterator[Figure]:
     upgraded = run(*LIKEWISE, "migrate", LIKEWISE_DATABASE_URL=url)
     yield Figure("Upgrading the last release's database, against its import", upgraded.seconds, made.seconds, "s")
     yield Figure("Memory of that upgrade, against that import", upgraded.megabytes, made.megabytes, "MB")
-
-
-def _size(url: str) -> int:
-    """In bytes, with indexes and the log."""
-    if url.startswith(_SQLITE):
-        path = Path(url.removeprefix(_SQLITE))
-        return sum(file.stat().st_size for file in path.parent.glob(f"{path.name}*"))
-    with psycopg.connect(url) as connection:
-        return sum(size for (size,) in connection.execute("SELECT pg_database_size(current_database())"))

@@ -33,8 +33,9 @@ def _describe_imports() -> None:
         op.add_column("imports", sa.Column(name, Key))
     op.add_column("imports", _flag("stands", default=True))
     connection = op.get_bind()
-    records = {row.seq: json.loads(row.document) for row in connection.execute(sa.text("SELECT * FROM imports"))}
-    if records:
+    following = sa.text("SELECT seq, document FROM imports WHERE seq > :seq ORDER BY seq LIMIT 500")
+    last = 0
+    while records := {seq: json.loads(document) for seq, document in connection.execute(following, {"seq": last})}:
         connection.execute(
             sa.text("UPDATE imports SET owner = :owner, file = :file, stands = :stands WHERE seq = :seq"),
             [
@@ -42,6 +43,7 @@ def _describe_imports() -> None:
                 for seq, record in records.items()
             ],
         )
+        last = max(records)
     op.create_index("ix_imports_owner_file", "imports", ["owner", "file"])
     replaced = sa.text("replaced_by IS NOT NULL")
     op.create_index(

@@ -6,7 +6,7 @@ from pydantic import Field
 from typing_extensions import TypeAliasType
 
 from app.schemas.base import Input, Output, Paged, Paging
-from app.schemas.fields import Name, Slug
+from app.schemas.fields import Name
 
 Snapshot = TypeAliasType("Snapshot", dict[str, Any])
 
@@ -39,7 +39,7 @@ class Change(Output):
 
 
 class ChangeFilter(Input):
-    benchmark: Slug | None = None
+    benchmark: Name | None = None
     kind: Name | None = None
 
 

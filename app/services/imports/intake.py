@@ -34,6 +34,7 @@ from app.services.results.outcomes import Recorded
 from app.services.results.recording import claim, record
 from app.services.runs import studies
 from app.services.runs.imported_runs import attach_scores
+from app.services.runs.reported_result import onto_reported
 from app.services.runs.run_completion import import_run
 from app.storage import results
 
@@ -146,6 +147,9 @@ class Intake:
         batch, self._pending, self._pending_scores = self._pending, [], 0
         if not batch:
             return
+        for index, (sent, reading) in enumerate(batch):
+            if reading.example_scores:
+                batch[index] = Pending(onto_reported(self._write, sent, reading.example_scores), reading)
         recorded = record(
             self._write,
             [row.submission for row in batch],
@@ -157,7 +161,7 @@ class Intake:
         for row, one in zip(batch, recorded, strict=True):
             if one.outcome is Outcome.CREATED:
                 self._scales.see(row.submission.body, one.result)
-            if (scores := row.reading.example_scores) and not row.submission.same_as:
+            if scores := row.reading.example_scores:
                 overwrite = bool(self._earlier.replaced) or self._options.on_conflict is OnConflict.UPDATE
                 sent = row.submission
                 attach_scores(self._write, one, sent.body, scores, examples=sent.examples, overwrite=overwrite)

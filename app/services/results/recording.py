@@ -16,8 +16,7 @@ from app.services.registry import Write
 from app.services.results import outcomes
 from app.services.results.checks import link_faults, result_faults
 from app.services.results.drafts import Submission, digest_of, draft
-from app.services.results.outcomes import Recorded as Recorded
-from app.services.results.outcomes import Sent
+from app.services.results.outcomes import Recorded, Sent
 from app.services.results.revisions import fingerprint_of, store_with_fingerprints, unlink_successors
 from app.services.results.sent_metrics import MetricReader
 from app.storage import claims

@@ -1,6 +1,6 @@
 """Reading one result, and lists of them."""
 
-from app.domain.errors import Invalid, NotFound
+from app.domain.errors import NotFound
 from app.schemas.catalog.search import Kind
 from app.schemas.results.result import (
     Result,
@@ -31,8 +31,5 @@ def list_results(read: Read, query: ResultQuery) -> ResultList:
 
 def filter_slugs(read: Read, wanted: ResultFilter) -> tuple[list[str], list[str]]:
     """The slugs of a filter's benchmarks and methods. An unknown benchmark is an error; an unknown method is not."""
-    try:
-        boards = [benchmarks.named(read, name).slug for name in dict.fromkeys(wanted.benchmark)]
-    except NotFound as error:
-        raise Invalid.at("query", "benchmark", message=error.detail, code=error.code) from None
+    boards = [benchmarks.filter_slug(read, name) or "" for name in dict.fromkeys(wanted.benchmark)]
     return boards, [names.filter_slug(read, Kind.METHOD, name) or "" for name in dict.fromkeys(wanted.method)]
