@@ -72,6 +72,8 @@ def columns_of(rows: Sequence[Row], stated: Sequence[str] = ()) -> Columns:
     for kind, names in named.items():
         if kind not in kinds.values() and (name := next((name for name in names if name in free), None)):
             kinds[free.pop(name)] = kind
+    if "example id" not in kinds.values():
+        kinds = {header: "example id" if kind == "question" else kind for header, kind in kinds.items()}
     held = {name: _holds_scores(rows, h) for name, h in free.items() if name and not _ANSWERS.fullmatch(name)}
     # A column that is empty so far may be filled for another benchmark.
     scores = [name for name, holds in held.items() if holds is not False and _names_a_score(name)]
@@ -83,7 +85,12 @@ def columns_of(rows: Sequence[Row], stated: Sequence[str] = ()) -> Columns:
 
 
 def names_an_example(header: str) -> bool:
-    return _folded(header) in (*_EXAMPLE, *_PERHAPS_EXAMPLE, *_ROW_ID)
+    return _folded(header) in (*_EXAMPLE, *_PERHAPS_EXAMPLE, *_ROW_ID, *_ONE_OF_A_KIND["question"])
+
+
+def may_hold_questions(header: str) -> bool:
+    """Whether the column that names the examples may do so by their text, as `problem` or `question` may."""
+    return _folded(header) not in (*_EXAMPLE, *_ROW_ID) and not _folded(header).endswith(" id")
 
 
 def _names_a_score(name: str) -> bool:
@@ -128,6 +135,8 @@ def is_per_example(rows: Sequence[Row]) -> bool:
         ids[str(row.get(model or ""))].add(str(row.get(example)))
     distinct = set().union(*ids.values())
     shared, several = sum(map(len, ids.values())) > len(distinct), any(len(own) > 1 for own in ids.values())
+    if _folded(example) in _ONE_OF_A_KIND["question"] and scores and shared and several:
+        return True
     if _folded(example) in _EXAMPLE:
         # Without a score it is refused, where another reader would make a result of each row.
         return (shared or several) if scores else several and (shared or model is None)

@@ -1,5 +1,6 @@
 """Gathering the rows of a long table into a series of scores for each result and metric."""
 
+import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,13 +10,15 @@ from app.domain.errors import Invalid, listing
 from app.domain.figures import plain
 from app.domain.names import Scalar, digest, fold, fold_value, spell
 from app.importers.cells import decimal_mark, quoted
-from app.importers.example_table_columns import Columns, Row
+from app.importers.example_table_columns import Columns, Row, may_hold_questions
 from app.importers.example_table_scores import Percent, score_of
 from app.importers.tables.labels import is_summary
 from app.schemas.imports.options import ImportOptions
 
 _UNNAMED_SCORES = ("value", "metric value", "score", "result")
 _MOST_SERIES = 50_000
+# What looks like a question and not like a name. Questions are never kept, so its hash is the id.
+_SENTENCE = re.compile(r"\s\S+\s|[?？。\n]|.{60}")
 
 
 class Subject(NamedTuple):
@@ -48,6 +51,7 @@ class Table:
         self.unread = [header for header in columns.every("unread") if header]
         self.repeat, self.settings = columns.one("repeat"), columns.every("setting")
         self._example = str(columns.one("example id"))
+        self._by_text = may_hold_questions(self._example)
         self._hash, self._question = columns.one("question hash"), columns.one("question")
         self._naming = [columns.one("benchmark"), columns.one("model"), columns.one("metric"), *self.settings]
         self._named_by = [header for header in self._naming if header]
@@ -70,6 +74,8 @@ class Table:
         """Adds a row, or says what of it cannot be used."""
         if not (id := _text(row.get(self._example))):
             return f"There is no example id under '{self._example}'."
+        if self._by_text and _SENTENCE.search(id):
+            id = digest(repr(id), 16)
         if (example := self.examples.get(key := (id, self._hash_of(row)))) is None:
             if self._may_have_totals and is_summary(id):
                 return f"{quoted(id)} sums up other rows, and is no example."
@@ -82,10 +88,7 @@ class Table:
         fault = None
         for header, series in own:
             if (score := score_of(row.get(header), self._decimal)) is None:
-                fault = f"{quoted(str(row[header]))} under '{header}' is not a score."
-                if score_of(row[header], ",") is not None:
-                    message = f"{fault} Say what its comma means, with --decimal comma or --decimal point"
-                    raise Invalid.at(message=message, code="ambiguous_number")
+                fault = _not_a_score(header, row[header])
             elif score == score:
                 series.examples.append(example)
                 series.scores.append(score)
@@ -119,6 +122,15 @@ class Table:
                 message=f"{message}Leave out a column that describes examples, with --column HEADER=ignore"
             )
         return found
+
+
+def _not_a_score(header: str, cell: Any) -> str:
+    """Why a cell is skipped. One that an option would settle stops the import."""
+    about = f"{quoted(str(cell))} under '{header}'"
+    if score_of(cell, ",") is not None:
+        message = f"The comma of {about} may mark thousands or decimals. Give --decimal comma or --decimal point"
+        raise Invalid.at(message=message, code="ambiguous_number")
+    return f"{about} is not a score."
 
 
 def _text(cell: Any) -> str:

@@ -212,3 +212,11 @@ def test_epochs_are_not_averaged_silently():
     table = "model,example_id,epoch,score\nalder,q1,1,0\nalder,q1,2,1\n"
     assert "--column epoch=setting" in read(table, Notice)[0].message
     assert [figure[3] for figure in figures(table, column=["epoch=setting"])] == [0, 1]
+
+
+@pytest.mark.parametrize("header", ["question", "problem"])
+def test_examples_that_are_named_by_their_text_get_its_hash_as_their_id(header):
+    table = TABLE.replace("example_id", header).replace("q1", "Name a prime number").replace("0.5", "0")
+    assert formats.format_of(source(table), None) is example_table.FORMAT
+    first, second = (sorted(found.measures[0].example_scores.ids, key=len) for found in read(table))
+    assert (first, first[0], len(first[1])) == (second, "q2", 16)
