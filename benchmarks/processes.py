@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
-import psycopg
 
 LIKEWISE = (sys.executable, "-m", "app")
 _UVX = (str(Path(sys.executable).with_name("uvx")), "--quiet")
@@ -37,15 +36,6 @@ def peak_megabytes(pid: int) -> float:
     """The most that a running process has held. `ru_maxrss` would count what this one held when it forked."""
     found = re.search(r"VmHWM:\s*([0-9]+)", Path(f"/proc/{pid}/status").read_text())
     return int(found.group(1)) / 1024 if found else 0
-
-
-def database_bytes(url: str) -> int:
-    """With its indexes."""
-    if url.startswith("sqlite"):
-        path = Path(url.removeprefix("sqlite:///"))
-        return sum(file.stat().st_size for file in path.parent.glob(f"{path.name}*"))
-    with psycopg.connect(url) as connection:
-        return sum(size for (size,) in connection.execute("SELECT pg_database_size(current_database())"))
 
 
 def _start(command: Sequence[object], environment: dict[str, str]) -> subprocess.Popen[bytes]:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import corpus
+from benchmarks.database_size import database_bytes
 from benchmarks.figures import Figure
-from benchmarks.processes import LIKEWISE, Usage, database_bytes, run
+from benchmarks.processes import LIKEWISE, Usage, run
 
 # The commit of the last release. It runs on this checkout's dependencies.
 RELEASE = "ba5f925"
