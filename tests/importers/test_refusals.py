@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from app.domain.errors import LikewiseError, TooLarge
+from app.importers.tools import pwc
 from app.schemas.limits import Limits, in_force
 from tests.client import SCORE, body, lines, refused
 from tests.importers.reading import read
@@ -61,6 +62,7 @@ SWOLLEN = {
     "one line": lambda: swollen(b'{"type": "result", "notes": "', b"a", LIMIT // 2, b'"}'),
     "blank lines": lambda: swollen(BENCHMARK, b"\n", LIMIT // 2),
     "one task": lambda: swollen(b'[{"task": "a", "subtasks": [], "datasets": [', b"{},", LIMIT // 2, b"{}]}]"),
+    "decimals": lambda: swollen(b'[{"task": "a", "subtasks": [], "x": [', b"0.5,", LIMIT // 2, b"0]}]"),
     "yaml": lambda: swollen(b"- dataset:\n    id: a\n", b"- {}\n", LIMIT // 50),
     "members": lambda: zipped(dict.fromkeys(map(str, range(5000)), b"")),
     "members that add up": lambda: zipped(dict.fromkeys("abc", b" " * (LIMIT // 2))),
@@ -128,3 +130,35 @@ def test_any_damage_to_any_format_gives_a_reading_or_a_refusal(seed):
             with contextlib.suppress(LikewiseError):
                 outcomes.add(read(content).format)
     assert {"lm-eval", "helm", "csv", "markdown"} <= outcomes
+
+
+LONG = {"stop": ["x" * 100] * 1000}
+NAMES = [f"n{number}x" for number in range(500)]
+REPETITIVE = {
+    "lm-eval": lambda: files.lm_eval(config={"gen_kwargs": LONG}) | {"results": {name: {"acc": 1} for name in NAMES}},
+    "inspect": lambda: files.inspect(scores=list(map(files.inspect_score, NAMES)), task_args=LONG),
+    "lighteval": lambda: files.lighteval(loaded=LONG, results={f"{name}|0": {"em": 1} for name in NAMES}),
+    "eee": lambda: files.eee(*map(files.eee_result, NAMES), model_info={"id": "a", "additional_details": LONG}),
+    "helm": lambda: zipped(files.helm(arguments=LONG, stats=[files.helm_stat("f1", 1, name) for name in NAMES])),
+    "mteb": lambda: zipped(
+        {
+            "Sums.json": files.mteb() | {"scores": {name: {"f1": 1} for name in NAMES}},
+            "model_meta.json": {"name": "a", "experiment_kwargs": LONG},
+        }
+    ),
+    "hf-card": lambda: files.card(files.card_result(*({"config": name, "value": 1} for name in NAMES), args=LONG)),
+}
+
+
+@pytest.mark.parametrize("kind", REPETITIVE)
+def test_long_arguments_shared_by_many_results_are_refused_at_once(kind):
+    with pytest.raises(TooLarge, match="500 results share arguments"):
+        read(files.written(REPETITIVE[kind]()), format=kind)
+
+
+def test_a_dump_of_nothing_but_empty_tasks_is_given_up(monkeypatch):
+    monkeypatch.setattr(pwc, "_MOST_WITHOUT_ROWS", 10)
+    assert len(read(json.dumps(files.pwc(*[files.pwc_table(dataset=name) for name in NAMES[:20]]))).results) == 20
+    for dump in (files.pwc(subtasks=[{"task": "a"}] * 20), files.pwc(*[{}] * 20)):
+        with pytest.raises(TooLarge, match="without rows"):
+            read(json.dumps(dump))

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from app.domain.errors import Invalid
+from app.importers.tools import shapes
 from tests.client import codes, ok, refused
 from tests.importers.reading import groups_of, read
 from tests.samples import SAMPLES, needs_samples
@@ -182,3 +183,8 @@ def test_the_samples(api):
     assert invented["uncertainty"]["overall_score"]["stderr"] == pytest.approx(0.22831109595253457, abs=1e-12)
     assert (invented["config"]["subset"], "subset" in maverick["config"]) == (6, False)
     assert results["customgpt"]["values"]["score"] == 0.7
+
+
+def test_the_limit_on_listed_items_holds_for_each_response_and_not_for_the_run(monkeypatch):
+    monkeypatch.setattr(shapes, "_MOST_ITEMS", 100)
+    assert len(read(full(), NAME).records[0].grades) == 4

@@ -25,6 +25,8 @@ _LONGEST_SHOWN = 2000
 _HASH_LENGTH = 12
 # Many arguments are null or bookkeeping, and make no setting.
 _EXCESS = 5
+# In characters. A run of ten thousand tasks repeats about ten million.
+_MOST_REPEATED = 50_000_000
 _UNRECORDED = "not recorded, run "
 
 
@@ -108,6 +110,12 @@ def check_setting_count(count: int) -> None:
     limits = in_force.get()
     if count > _EXCESS * limits.max_result_settings:
         raise TooLarge(f"The file gives a result more settings than {limits.describe('max_result_settings')}.")
+
+
+def check_repetition(shared: object, results: int) -> None:
+    """Refuses a file whose many results all share long arguments, which would be read again for each."""
+    if results > 1 and len(repr(shared)) * results > _MOST_REPEATED:
+        raise TooLarge(f"The file's {results:,} results share arguments far longer than an evaluation tool writes.")
 
 
 def _essence(value: Any) -> Any:

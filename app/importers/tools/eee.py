@@ -12,7 +12,7 @@ from app.importers.cells import quoted
 from app.importers.findings import Finding, Format, Measure, Reading, Record
 from app.importers.shots import without_shots
 from app.importers.source import Source
-from app.importers.tools.arguments import is_given
+from app.importers.tools.arguments import check_repetition, is_given
 from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.eee_names import benchmark_of, is_one_benchmark, metric_of
 from app.importers.tools.eee_record import LM_EVAL, Entry, Evaluation, known
@@ -62,6 +62,7 @@ def _record(where: str, raw: Any, options: ImportOptions) -> Iterator[Reading]:
             yield entry
         else:
             entries[place] = entry
+    check_repetition((record.model_info, record.source_data), len(entries))
     carried = record.source_metadata.additional_details.get(EMBEDDED_KEY)
     if (
         isinstance(carried, str)

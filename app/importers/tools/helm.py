@@ -15,6 +15,7 @@ from app.domain.terms import Direction, Role, Unit
 from app.importers.cells import quoted
 from app.importers.findings import Finding, Format, Measure, Reading
 from app.importers.source import Source
+from app.importers.tools.arguments import check_repetition
 from app.importers.tools.folders import HELM_EXAMPLES, HELM_SPEC, HELM_STATS
 from app.importers.tools.helm_spec import RunSpec
 from app.importers.tools.shapes import Shape, listed, part, whole
@@ -80,6 +81,7 @@ def _read(source: Source, _: ImportOptions) -> Iterator[Reading]:
             yield stat
         elif stat.name.perturbation is None:
             splits[stat.name.split, stat.name.sub_split][stat.name.name] = stat
+    check_repetition(spec, len(splits))
     reason = "Counts, timings and other bookkeeping are not stored, nor are the statistics of perturbed instances."
     yield Skipped(where=HELM_STATS, reason=reason)
     instances = _instances(source) if HELM_EXAMPLES in source.beside else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from pydantic import AliasChoices, Field
@@ -13,7 +14,7 @@ from app.domain.terms import Role
 from app.importers.findings import Finding, Format, Measure, Reading
 from app.importers.shots import without_shots
 from app.importers.source import Source
-from app.importers.tools.arguments import Settings, typed
+from app.importers.tools.arguments import Settings, check_repetition, typed
 from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.dataset_ids import dataset_id
 from app.importers.tools.shapes import Shape, listed, part, whole
@@ -83,11 +84,11 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     if unclosed and not source.name.lower().endswith((".yaml", ".yml")):
         raise Invalid.at(message="The card is cut short: no line of --- ends its front matter", code="invalid_yaml")
     card = whole(_Card, parse_yaml(text, typed=False), "a model card")
-    readings = list(_models(listed(card.models)))
-    if not readings:
+    readings = _models(listed(card.models))
+    if (first := next(readings, None)) is None:
         message = "The model card lists no results in a model-index. To read its tables, give --format markdown"
         raise Invalid.at(message=message, code="nothing_to_import")
-    return kept_apart(readings, options)
+    return kept_apart(chain([first], readings), options)
 
 
 def _models(raws: list[Any]) -> Iterator[Reading]:
@@ -122,6 +123,7 @@ def _result(method: str, result: _Result, values: Values, decimal: str | None) -
     for metric in (metric for metric in parts if isinstance(metric, _Metric)):
         own = metric.config, metric.args, metric.verified, _metric_name(metric)[1], _hidden_type(metric)
         alike.setdefault(repr(own), []).append(metric)
+    check_repetition(result.dataset, len(alike))
     for metrics in alike.values():
         if measures := [measure for metric in metrics for measure in _measures(metric, values, decimal)]:
             settings = _settings(result.dataset, metrics[0], shots)

@@ -55,18 +55,20 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     raws = listed(parse_yaml(source.text, typed=False))
-    entries = {f"entry {n}": part(_Entry, raw, f"entry {n}") for n, raw in enumerate(raws, start=1)}
-    if not options.method and any(isinstance(entry, _Entry) for entry in entries.values()):
+    entries: dict[str, _Entry] = {}
+    for number, raw in enumerate(raws, start=1):
+        entry = part(_Entry, raw, where := f"entry {number}")
+        if isinstance(entry, Skipped):
+            yield entry
+        else:
+            entries[where] = entry
+    if entries and not options.method:
         raise Invalid.at(message="An .eval_results file does not name its model. Name it with --method")
     if not options.metric:
         message = f"The file names no metric, so it is called '{_UNNAMED}'. --metric names it; --direction ranks it."
         yield Notice(code="metric_not_named", message=message)
-    decimal = decimal_of(entry.value for entry in entries.values() if isinstance(entry, _Entry))
-    readings = (
-        reading
-        for where, entry in entries.items()
-        for reading in ([entry] if isinstance(entry, Skipped) else _result(entry, Values(where), options, decimal))
-    )
+    decimal = decimal_of(entry.value for entry in entries.values())
+    readings = (one for where, entry in entries.items() for one in _result(entry, Values(where), options, decimal))
     yield from kept_apart(readings, options)
 
 

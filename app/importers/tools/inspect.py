@@ -8,7 +8,7 @@ from app.domain.terms import Role
 from app.importers.cells import quoted
 from app.importers.findings import Finding, Format, Measure, Reading
 from app.importers.source import Source
-from app.importers.tools.arguments import hashed, subset_warning, unrecorded_subset
+from app.importers.tools.arguments import check_repetition, hashed, subset_warning, unrecorded_subset
 from app.importers.tools.inspect_file import is_log, log_of, raw_samples
 from app.importers.tools.inspect_log import MEAN, UNREDUCED, Log, Score
 from app.importers.tools.inspect_metrics import Figure, figures_of
@@ -55,6 +55,7 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     for score in scores:
         scoring = _Scoring(names[score.key], repr(score.params), log.reducer(score), log.scored_examples(score))
         results.setdefault(scoring, []).append(score)
+    check_repetition((log.eval, log.plan, log.config_updates), len(results))
     for scoring, alike in results.items():
         yield from _result(log, scoring, alike, samples, options)
 

@@ -11,7 +11,7 @@ from app.domain.terms import Direction, Role, Unit
 from app.importers.cells import quoted
 from app.importers.findings import Finding, Format, Measure, Reading
 from app.importers.source import Source
-from app.importers.tools.arguments import Settings, hashed
+from app.importers.tools.arguments import Settings, check_repetition, hashed
 from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.lighteval_run import Run, TaskConfig
 from app.importers.tools.shapes import whole
@@ -44,6 +44,8 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     run = whole(Run, source.json, "a lighteval results file")
     if not run.results:
         raise Invalid.at(message="The run has no results", code="nothing_to_import")
+    largest_task = max(map(repr, run.config_tasks.values()), key=len, default="")
+    check_repetition((run.general, largest_task), len(run.results))
     return kept_apart(_tasks(run), options)
 
 

@@ -14,7 +14,7 @@ from app.importers.findings import Finding, Format, Measure, Reading
 from app.importers.shots import without_shots
 from app.importers.source import Source
 from app.importers.tools import lighteval
-from app.importers.tools.arguments import subset_warning
+from app.importers.tools.arguments import check_repetition, subset_warning
 from app.importers.tools.benchmark_names import kept_apart
 from app.importers.tools.lm_eval_run import Run
 from app.importers.tools.lm_eval_samples import Samples
@@ -49,6 +49,7 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     run = whole(Run, source.json, "an lm-evaluation-harness results file")
     if not run.results:
         raise Invalid.at(message="The run has no results", code="nothing_to_import")
+    check_repetition(run.config.model_dump(exclude={"samples", "description_dict"}), len(run.results) + len(run.groups))
     if run.model_is_made_up and not options.method:
         message = (
             f"The harness made up the name {quoted(run.model_name)}, as no model argument gave one, and may give "

@@ -19,6 +19,8 @@ from app.schemas.fields import LARGEST
 _HASH_LENGTH = 16
 # About what one kept score takes in memory, with its id and hash.
 _SCORE_BYTES = 160
+# A row counts as this many scores besides its own, so that a file of tiny rows is given up in seconds.
+_ROW_WEIGHT = 4
 _ROW_KEYS = {"doc_id", "doc", "resps", "filtered_resps", "doc_hash"}
 
 
@@ -93,7 +95,7 @@ class Samples:
             filter = row.get("filter") or filters[seen[id] % len(filters)]
             seen[id] += 1
             scored = metrics & row.keys()
-            self._count(1 + len(scored) + len(id) // _SCORE_BYTES)
+            self._count(_ROW_WEIGHT + len(scored) + len(id) // _SCORE_BYTES)
             for metric in scored:
                 column, score = columns[f"{metric},{filter!s:.200}"], row[metric]
                 if not isinstance(score, int | float) or abs(score) > LARGEST:

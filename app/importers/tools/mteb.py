@@ -15,7 +15,7 @@ from app.importers.cells import quoted
 from app.importers.credentials import without_credentials
 from app.importers.findings import Finding, Format, Measure, Reading
 from app.importers.source import Source
-from app.importers.tools.arguments import Settings
+from app.importers.tools.arguments import Settings, check_repetition
 from app.importers.tools.folders import MTEB_MODEL, is_mteb_task, mteb_folders
 from app.importers.tools.shapes import Shape, listed, whole
 from app.importers.tools.values import Values, check_metric_count, number_of
@@ -71,6 +71,7 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
             "or from a folder called org__model, or name the model with --method"
         )
         raise Invalid.at(message=message)
+    check_repetition(model, len(subsets))
     dated = Values("the task")
     date = dated.date(task.date)
     yield from dated.skipped

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import ijson  # type: ignore[import-untyped]
 
 from app.domain.derived_ids import arxiv_id_in
-from app.domain.errors import Invalid
+from app.domain.errors import Invalid, TooLarge
 from app.domain.names import fold
 from app.domain.terms import Role, Unit
 from app.importers.cells import Cell, is_missing, quoted
@@ -25,6 +26,10 @@ from app.schemas.imports.reports import Skipped
 from app.schemas.parsing import check_nesting, json_memory
 
 _NESTED_LIST = re.compile(r'"(?:datasets|subtasks)"\s*:\s*\[')
+# Tasks and datasets without rows give nothing to store or to list, and still take time.
+_MOST_WITHOUT_ROWS = 50_000
+# The parser gives numbers as decimals, which take this much more memory than floats.
+_DECIMAL_BYTES = 80
 
 
 class _Link(Shape):
@@ -67,8 +72,14 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
-    tasks = enumerate(_top_tasks(source), start=1)
-    return kept_apart((reading for number, task in tasks for reading in _task(task, f"task {number}")), options)
+    tasks, without_rows = enumerate(_top_tasks(source), start=1), count(1)
+    readings = (reading for number, task in tasks for reading in _task(task, f"task {number}", without_rows))
+    return kept_apart(readings, options)
+
+
+def _count_one(without_rows: Iterator[int]) -> None:
+    if next(without_rows) > _MOST_WITHOUT_ROWS:
+        raise TooLarge(f"The file has more than {_MOST_WITHOUT_ROWS:,} tasks and datasets without rows of their own.")
 
 
 def _top_tasks(source: Source) -> Iterator[Any]:
@@ -85,7 +96,7 @@ def _top_tasks(source: Source) -> Iterator[Any]:
     def measured() -> Iterator[bytes]:
         nonlocal held
         for piece in source.pieces():
-            held += json_memory(piece)
+            held += json_memory(piece) + piece.count(",") * _DECIMAL_BYTES
             source.check_memory(held)
             yield piece.encode()
 
@@ -102,7 +113,8 @@ def _top_tasks(source: Source) -> Iterator[Any]:
         raise Invalid.at(message=f"Not valid JSON: {cause}", code="invalid_json") from None
 
 
-def _task(raw: Any, where: str) -> Iterator[Reading]:
+def _task(raw: Any, where: str, without_rows: Iterator[int]) -> Iterator[Reading]:
+    _count_one(without_rows)
     task = part(_Task, raw, where)
     if isinstance(task, Skipped):
         yield task
@@ -110,12 +122,12 @@ def _task(raw: Any, where: str) -> Iterator[Reading]:
     values = Values(quoted(task.task))
     subject = Finding(values.where, None, None, (), task=_line(task.task), source_url=values.url(task.source_link.url))
     yield from values.skipped
-    yield from _datasets(task.datasets, subject)
+    yield from _datasets(task.datasets, subject, without_rows)
     for number, subtask in enumerate(task.subtasks, start=1):
-        yield from _task(subtask, f"{values.where}, subtask {number}")
+        yield from _task(subtask, f"{values.where}, subtask {number}", without_rows)
 
 
-def _datasets(raws: list[Any], parent: Finding) -> Iterator[Reading]:
+def _datasets(raws: list[Any], parent: Finding, without_rows: Iterator[int]) -> Iterator[Reading]:
     """`parent` holds what all the rows below have in common."""
     tables: Counter[str] = Counter()
     for number, raw in enumerate(raws, start=1):
@@ -123,6 +135,8 @@ def _datasets(raws: list[Any], parent: Finding) -> Iterator[Reading]:
         if isinstance(dataset, Skipped):
             yield dataset
             continue
+        if not dataset.sota.rows:
+            _count_one(without_rows)
         own = _line(dataset.subdataset or dataset.dataset)
         values = Values(f"{parent.where}, {quoted(own or '')}")
         name, shots = without_shots(own or "")
@@ -141,7 +155,7 @@ def _datasets(raws: list[Any], parent: Finding) -> Iterator[Reading]:
         )
         yield from values.skipped
         yield from _table(dataset.sota, subject)
-        yield from _datasets(dataset.subdatasets, subject)
+        yield from _datasets(dataset.subdatasets, subject, without_rows)
 
 
 def _table(table: _Table, subject: Finding) -> Iterator[Reading]:

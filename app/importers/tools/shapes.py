@@ -13,7 +13,7 @@ from app.schemas.imports.reports import Skipped
 _Model = TypeVar("_Model", bound=BaseModel)
 # Each item that is checked may become a model or an error, either of which is far larger than the item.
 _MOST_ITEMS = 1_000_000
-_ITEMS_PER_SHAPE = 5
+_ITEMS_PER_SHAPE = 15
 _MOST_FAULTS = 1000
 _items_checked: ContextVar[int] = ContextVar("items checked", default=0)
 
@@ -45,11 +45,16 @@ def _count_items(count: int) -> None:
         raise TooLarge(f"One part of the file lists more than {_MOST_ITEMS:,} items, which no evaluation tool writes.")
 
 
+def validated(shape: type[_Model], value: Any) -> _Model:
+    """The value as that shape, or a `ValidationError`. Each call has the whole limit on items to itself."""
+    _items_checked.set(0)
+    return shape.model_validate(value)
+
+
 def part(shape: type[_Model], value: Any, where: str) -> _Model | Skipped:
     """One part of a file. The other parts can be stored without it."""
-    _items_checked.set(0)
     try:
-        return shape.model_validate(value)
+        return validated(shape, value)
     except ValidationError as error:
         if error.error_count() > _MOST_FAULTS:
             return Skipped(where=where, reason=f"{error.error_count():,} of its values are of the wrong kind.")

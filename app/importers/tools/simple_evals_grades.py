@@ -13,7 +13,7 @@ from app.domain.names import digest
 from app.domain.scores import Scored, estimate
 from app.domain.terms import Direction, Unit
 from app.importers.findings import Finding, Measure, Reading
-from app.importers.tools.shapes import Shape
+from app.importers.tools.shapes import Shape, validated
 from app.importers.tools.values import Values, number_of
 from app.schemas.base import Notice, faults_of
 from app.schemas.runs.grades import ExampleIn
@@ -49,7 +49,7 @@ def grades_in(metadata: Any) -> list[ExampleIn]:
     grades = []
     for index, entry in enumerate(entries):
         try:
-            response = _Response.model_validate(entry)
+            response = validated(_Response, entry)
             repeats[response.prompt_id] += 1
             grades.append(_graded(response, repeats[response.prompt_id]))
         except ValidationError as error:
