@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from app.domain.errors import Invalid
 from app.exporters.table_text import NumberFormat
 from tests.client import SCORE, body, ok
 from tests.commands import run
@@ -144,6 +145,15 @@ def test_the_commands_save_show_and_freeze_a_suite(api, tmp_path):
     made = json.loads(run(api, "snapshot", "/suites/ours", "--json"))
     assert ok(api.get(made["url"])) == ok(api.get("/suites/ours"))
     assert f"@misc{{likewise-{made['id']}," in run(api, "snapshot", "/suites/ours")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [(("-o", "table.txt"), "must end in one of .md"), (("--json", "--format", "csv"), "cannot go with")],
+)
+def test_the_command_refuses_a_format_that_is_unclear(api, options, words):
+    with pytest.raises(Invalid, match=words):
+        run(api, "table", "--column", "Quiz", *options)
 
 
 def test_a_server_gives_what_the_local_database_does(api, tmp_path, monkeypatch):

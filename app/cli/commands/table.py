@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import typer
 
+from app.cli.documents import choose_format, write_document
 from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
 from app.cli.remote import Server, ask, ask_text
@@ -32,9 +33,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Print methods against benchmarks, where each column is one comparable group."""
-    format = "json" if json else format or (output.suffix.lower().removeprefix(".") if output else None)
-    if format not in (None, *_FORMATS):
-        raise Invalid.at("--format", message=f"must be one of {', '.join(_FORMATS)}")
+    format = choose_format(_FORMATS, format, output, json=json)
     query = from_flags(TableQuery, **flags)
     if suite and (save or query.model_fields_set & set(TableContent.model_fields)):
         raise Invalid.at("--suite", message="has its own rows and columns, and can only be sorted, rounded or paged")
@@ -43,10 +42,7 @@ def command(
     whole = not query.model_fields_set & set(Paging.model_fields)
     view = TableView(**query.model_dump(include=set(TableView.model_fields))) if suite else query
     document = _from_server(server, suite, view, format, whole) if server else _from_here(suite, view, format, whole)
-    if output:
-        output.write_text(document, "utf-8", newline="")
-    else:
-        print(document, end="")
+    write_document(document, output)
 
 
 def _save(body: SuiteIn, server: str | None) -> None:

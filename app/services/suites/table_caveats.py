@@ -10,6 +10,7 @@ from app.domain.errors import listing
 from app.domain.figures import aligned
 from app.domain.names import natural, spell
 from app.domain.terms import Comparability, Direction
+from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.catalog.metrics import Metric
 from app.services.suites.table_baseline import Differences
 from app.services.suites.table_groups import ColumnGroup
@@ -72,24 +73,15 @@ def _about_directions(metrics: Sequence[Metric]) -> Iterator[Caveat]:
 
 
 def _about_unsourced_repeats(rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
-    """Two reports imported without their sources look like one source's repeats, but no seed tells them apart."""
     labels = {row.contestant: row.label for row in rows}
-    cases = []
-    for column in columns:
-        for who, cell in column.cells.items():
-            if cell.figure.source or len(cell.figure.entries) < 2:
-                continue
-            ids = set(cell.figure.result_ids)
-            repeats = [member for member in column.source.contestants[who] if member.entry.id in ids]
-            values = sorted({member.entry.values[column.source.metric.name] for member in repeats})
-            if len(values) > 1 and not any("seed" in member.settings for member in repeats):
-                cases.append(f"{labels[who]} on {column.source.name}, from {_some(aligned(values), ', ')}")
-    if cases:
-        yield Caveat(
-            "unsourced_repeats",
-            f"These are medians of results that record neither a source nor a seed: {_some(cases)}. "
-            "If they come from different sources, record each one's evaluator or paper.",
+    return about_unsourced_repeats(
+        (
+            f"{labels[who]} on {c.source.name}",
+            unsourced_values(cell.figure, c.source.contestants[who], c.source.metric.name),
         )
+        for c in columns
+        for who, cell in c.cells.items()
+    )
 
 
 def _bare(column: FilledColumn) -> bool:
