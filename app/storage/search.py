@@ -83,13 +83,15 @@ def named_like(
 
 
 def find(connection: Connection, query: SearchQuery) -> tuple[Sequence[Any], int]:
-    """Exact matches, then names that start with the text, then the rest; shorter names first."""
+    """Exact matches, then names that start with the text, that hold it whole, and the rest; shorter names first."""
     part = searchable(query.q)
     closeness = sa.case(
         (terms.c.key == key_of(query.q), 0),
         (terms.c.folded == part, 1),
         (sa.func.substr(terms.c.folded, 1, len(part)) == part, 2),
-        else_=3,
+        # Every match of one word holds it whole, so that needs no test.
+        *([(terms.c.folded.contains(part, autoescape=True), 3)] if len(search_words(query.q)) > 1 else []),
+        else_=4,
     )
     rows = connection.execute(
         sa.select(

@@ -63,6 +63,4 @@ def _searchable(text: str) -> str:
 
 def _between_digits(run: re.Match[str]) -> str:
     text, start, end = run.string, run.start(), run.end()
-    if not (text[start - 1 : start].isdigit() and text[end : end + 1].isdigit()):
-        return ""
-    return "." if run.group() == "." else " "
+    return "." if text[start - 1 : start].isdigit() and text[end : end + 1].isdigit() else ""

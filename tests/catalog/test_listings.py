@@ -32,6 +32,13 @@ def test_search_finds_any_part_of_a_name_and_exact_matches_first(api, q, expecte
     assert found(api, "/search", q=q) == expected
 
 
+def test_a_name_that_holds_the_whole_query_comes_before_one_with_its_words_apart(api):
+    api.benchmark()
+    for name in ("mini o3", "openai/o3-mini-high"):
+        api.result(name)
+    assert found(api, "/search", q="o3-mini") == ["openai/o3-mini-high", "mini o3"]
+
+
 def test_search_covers_every_kind_and_its_paths_answer(demo):
     hits = ok(demo.get("/search?q=health"))["items"] + ok(demo.get("/search?q=alternating"))["items"]
     assert {hit["kind"] for hit in hits} == {"benchmark", "dataset", "task", "paper", "method"}
@@ -59,11 +66,19 @@ def test_lists_are_filtered(demo):
     assert len(ok(demo.get("/datasets/healthbench"))["benchmarks"]) == 7
 
 
+def test_a_dataset_tells_its_own_benchmarks_from_those_with_similar_names(api):
+    for dataset in ("MMLU", "MMLU-Pro"):
+        api.benchmark(dataset)
+    assert found(api, "/datasets", "benchmarks") == [1, 1]
+    listed = ok(api.get("/datasets/mmlu"))["benchmarks"]
+    assert [(one["slug"], one["similar"]) for one in listed] == [("mmlu", False), ("mmlu-pro", True)]
+
+
 def test_search_finds_names_as_people_type_them(api):
     api.benchmark()
     for dataset in ("HealthBench Hard", "SQuAD2.0"):
         api.benchmark(dataset)
-    for name in ("GPT-4", "Llama 3.1 405B", "Llama-3.1-8B", "Alder 18B"):
+    for name in ("GPT-4", "Llama 3.1 405B", "Llama-3.1-8B", "Alder 18B", "pythia-v1.1-160m", "claude-3-5", "gpt-3-04"):
         api.result(name)
     hashed = "0a8b" * 6
     ok(api.post("/papers", json={"id": hashed, "title": "Schrödinger’s quiz", "authors": ["Invented Łab"]}))
@@ -73,6 +88,12 @@ def test_search_finds_names_as_people_type_them(api):
         "llama3": ["Llama-3.1-8B", "Llama 3.1 405B"],
         "llama 405b": ["Llama 3.1 405B"],
         "8b": ["Alder 18B", "Llama-3.1-8B"],
+        "gpt-4": ["GPT-4"],
+        "pythia-160m": ["pythia-v1.1-160m"],
+        "llama-405b": ["Llama 3.1 405B"],
+        "llama-3-1-8b": ["Llama-3.1-8B"],
+        "Claude 3.5": ["claude-3-5"],
+        "1.8b": ["Llama-3.1-8B"],
         "18b": ["Alder 18B"],
         "hard healthbench": ["HealthBench Hard"] * 2,
         "squad 2.0": ["SQuAD2.0"] * 2,
