@@ -4,6 +4,7 @@ They are written for the API and the command line, so they name JSON fields, rou
 A page names the fields of its forms instead. What stands in single quotes is the user's own text, and is left alone.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from typing import get_args
@@ -92,6 +93,11 @@ _CLEARER = [
         (r"`likewise edit` can", "Its owner or a curator can, under “Roles and directions”"),
         (r"`(likewise token create)`", r"the command \1"),
         (r"(--[a-z-]+) (\w+) or \1 ", r"\1 \2 or "),
+        (r"(?<=[Gg]ive )--\S+ \S+(?:, --\S+ (?:'[^']*'|\S+))+", lambda flags: flags[0].replace(", --", ", or --")),
+        (r"(--[a-z-]+ \w+) (?=--)", r"\1 and "),
+        (r"\bImport again with\b", "Try again with"),
+        (r"\bper 1 (?=[a-z])", "per "),
+        (r"(?<=again in )(\d{3,}) seconds", lambda wait: f"{math.ceil(int(wait[1]) / 60):,} minutes"),
         (r"\bThe body has\b", "What was sent has"),
         (r"\bwrites without a token\b", "requests without signing in"),
     )
@@ -154,11 +160,11 @@ def _option_wording(verb: str, option: str, argument: str) -> str:
     """`Give --benchmark NAME` is `Use “Benchmark”`, and `--decimal point` is `“Decimal mark” set to point`."""
     field = f"{verb and ('Use ' if verb[0].isupper() else 'use ')}“{label(option)}”"
     value = argument.strip("'")
-    if option == "column" and "=" in value:
-        header, _, kind = value.rpartition("=")
+    header, _, kind = value.rpartition("=")
+    if option == "column" and (header == "HEADER" or kind == "KIND"):
         column = "a column" if header == "HEADER" else f"'{header}'"
         return f"{field} to choose the kind of {column}" if kind == "KIND" else f"{field} to read {column} as {kind}"
-    if "=" in value or argument.startswith("'") or value in _FLAG_WORDS or value in choices_of(option):
+    if "=" in value or argument.startswith("'") or value.isdecimal() or value in (*_FLAG_WORDS, *choices_of(option)):
         return f"{field} set to {value.lower() if value in _FLAG_WORDS else value}"
     return field if value.isupper() or not value else f"{field} {argument}"
 
@@ -196,7 +202,8 @@ def lines(error: LikewiseError | Problem) -> list[str]:
     """An error as one line for each thing that is wrong."""
     faults = faults_in(error)
     if not faults or error.detail != summarise(faults):
-        return [plain(error.detail)]
+        # A file's refusal gives the reason for each of its tables.
+        return re.split(r"(?<=\.) (?=Table \d)", re.sub(r"(?<=\. )table(?= \d)", "Table", plain(error.detail)))
     return list(dict.fromkeys(map(_sentence, faults)))
 
 

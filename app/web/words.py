@@ -111,6 +111,11 @@ def without_notes(config: Config, benchmark: Benchmark) -> list[tuple[str, objec
     return [(key, value) for key, value in config.items() if rules.role(rules.key(key))[0] is not Role.NOTE]
 
 
+def changed_settings(before: Config, after: Config) -> list[tuple[str, object]]:
+    """The new value of each setting that differs, or None for one that is gone."""
+    return [(key, after.get(key)) for key in before | after if before.get(key) != after.get(key)]
+
+
 def axis_title(metric: Metric) -> str:
     return f"{shortened(metric.name, 50)} ({reading(metric)})"
 

@@ -59,7 +59,7 @@ def test_an_import_sent_twice_is_made_once_and_keeps_its_id(api):
     (made,) = ok(api.get("/imports"))["items"]
     assert first.address == second.address == f"/curate/imports/{made['id']}"
     assert first.texts(".confirmation") == ["Imported scores.csv: 2 new results."]
-    assert "nothing was done again. Imported scores.csv: 2 new results." in second.text
+    assert "2 new results. The form was sent more than once, and acted on once." in second.text
     reloaded = visit(api, first.address)
     assert not reloaded.all(".confirmation")
     assert "2 new results" in reloaded.text
@@ -153,3 +153,22 @@ def test_a_file_that_looks_like_a_correction_points_to_the_field_and_not_to_a_co
     assert "likewise import" not in preview.text
     (earlier,) = ok(api.get("/imports"))["items"]
     assert [option["value"] for option in preview.all("select")[0].all("option")] == ["", earlier["id"]]
+
+
+def test_a_new_version_shows_a_name_or_a_setting_that_changes(api):
+    sign_in(api)
+    first = previewed(api).submit("Import")
+    newer = "method,shots,accuracy\nÅ,5,61.5\nBee,0,60\n".encode()
+    preview = first.follow("Upload a new version").submit("Preview", files={"file": ("v2.csv", newer)})
+    after = {row.texts("th")[0].split()[0]: row.texts("td")[1] for row in preview.all("tbody")[0].all("tr")}
+    assert after == {"Å": "61.5 accuracy shots: 5", "B": "60 accuracy as Bee"}
+
+
+def test_an_upload_that_takes_a_curator_keeps_its_file_and_asks_for_their_token(api):
+    api.benchmark()
+    sign_in(api, "contributor")
+    refused = visit(api, "/curate/upload").submit(
+        "Preview", {"option:benchmark": "Bench"}, files={"file": ("scores.csv", TABLE)}, status=403
+    )
+    token = api.signed("curator")["Authorization"].removeprefix("Bearer ")
+    assert "2 new results" in refused.submit("Preview", {"sign_in_token": token}).text

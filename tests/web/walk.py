@@ -42,7 +42,7 @@ def fill(client):
     first, second = ok(client.get("/results", params={"benchmark": "arena", "page_size": 2}))["items"]
     ok(
         client.patch(
-            f"/results/{first['id']}", json={"reason": "Mistyped.", "method": "Alder", "values": {"elo": 9999}}
+            f"/results/{first['id']}", json={"reason": "Mistyped.", "method": "Alder", "values": {"elo": 29999 / 3}}
         )
     )
     ok(client.post(f"/results/{first['id']}/suggestions", json={"reason": "Low.", "values": {"elo": 12345.5}}))

@@ -5,7 +5,7 @@ from pydantic import Field
 from app.schemas.base import Input, Output, Paged, Paging, example
 from app.schemas.catalog.merge_ids import absent_merge_id
 from app.schemas.catalog.papers import Paper
-from app.schemas.fields import Id, Name, Reason
+from app.schemas.fields import Name, Reason
 from app.schemas.results.result import ResultList
 
 
@@ -70,7 +70,7 @@ class NameQuery(Paging):
 
 
 class MethodQuery(NameQuery):
-    benchmark: Id | None = None
+    benchmark: Name | None = None
     """Only methods with a result on this benchmark."""
 
 

@@ -35,6 +35,4 @@ def confirmation(read: Read, key: str, actor: str) -> str | None:
     sent = store.get(read.connection, key)
     if sent is None or sent.actor != actor:
         return None
-    return (
-        f"That form had been sent already, so nothing was done again. {sent.message}" if sent.repeated else sent.message
-    )
+    return f"{sent.message} The form was sent more than once, and acted on once." if sent.repeated else sent.message
