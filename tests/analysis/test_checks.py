@@ -61,16 +61,16 @@ def test_a_papers_table_is_checked_with_no_option_and_nothing_is_stored(record):
     [
         ("Alder 7B", "85", ["shots=5"], "agrees", "85 from Lab"),
         ("alder-7b", "85.0", [], "agrees", "5-shot"),
-        ("Alder7B", "85.0", ["shots=5", "prompt=mine"], "agrees", "85 from Lab"),
+        ("Alder7B", "85.0", ["shots=5", "prompt=mine"], "agrees", "85.0 from Lab"),
         # The source printed two decimals for Birch, so its 85 was 85.00.
-        ("Alder 7B", "85.3", ["shots=5"], "differs", "85 from Lab"),
+        ("Alder 7B", "85.3", ["shots=5"], "differs", "85.0 from Lab"),
         ("Birch", "70", ["shots=5"], "agrees", "70.04"),
         ("Birch", "70.1", ["shots=5"], "differs", "70.04"),
         ("Alder 7B", "0.85", ["shots=5"], "differs", "fraction"),
-        ("Alder 7B", "85.0", ["shots=0"], "other_settings", "85 is the 5-shot figure"),
+        ("Alder 7B", "85.0", ["shots=0"], "other_settings", "85.0 is the 5-shot figure"),
         ("Alder 7B", "80.5", [], "other_settings", "only under other settings"),
         ("Elm", "65.0", ["shots=5", "checkpoint=late"], "other_settings", "checkpoint: early"),
-        ("Alder 70B", "85.0", ["shots=5"], "unknown", "No method is called"),
+        ("Alder 70B", "85.0", ["shots=5"], "unknown", "No method is called 'Alder 70B'. The nearest names: 'Alder 7B'"),
     ],
 )
 def test_a_cell_gets_the_first_verdict_that_applies(record, method, value, settings, verdict, words):
@@ -88,7 +88,7 @@ def test_a_figure_converts_with_its_precision_when_both_units_are_known(record):
 def test_the_command_exits_1_only_if_a_cell_differs(record, tmp_path):
     (file := tmp_path / "paper.tex").write_text(PAPER)
     printed = run(record, "check", file, status=1)
-    assert "Alder-7B, quiz, 80.5. Under these settings the record has 85 from Lab." in printed
+    assert "Alder-7B, quiz, 80.5. Under these settings the record has 85.0 from Lab." in printed
     assert "Cedar has 90.1" in printed
     file.write_text(PAPER.replace("80.5", "85.0"))
     assert json.loads(run(record, "check", file, "--json"))["counts"]["agrees"] == 2
@@ -120,4 +120,4 @@ def test_a_table_is_checked_against_three_model_reports(api):
         "cells"
     ]
     assert (five["verdict"], sorted(known["value"] for known in five["known"][:2])) == ("differs", [85.0, 86.1])
-    assert (zero["verdict"], zero["explanation"]) == ("other_settings", "85 is the 5-shot figure, from DeepSeek.")
+    assert (zero["verdict"], zero["explanation"]) == ("other_settings", "85.0 is the 5-shot figure, from DeepSeek.")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.domain.figures import figure
 from app.domain.names import spell
 from app.domain.precision import looks_rescaled
 from app.domain.vocabulary import canonical_key
@@ -21,6 +20,7 @@ class Candidate:
     metric: Metric
     same_figure: bool
     same_group: bool
+    shown: str
 
     @property
     def contradicts(self) -> bool:
@@ -56,7 +56,7 @@ def _listed(candidates: Sequence[Candidate]) -> str:
 
 def _described(candidate: Candidate) -> str:
     known, settings = candidate.figure, _settings(candidate)
-    return f"{figure(known.value)} from {known.source or 'an unknown source'}{settings and f' ({settings})'}"
+    return f"{candidate.shown} from {known.source or 'an unknown source'}{settings and f' ({settings})'}"
 
 
 def _settings(candidate: Candidate) -> str:
@@ -77,7 +77,7 @@ def _elsewhere(equal: Sequence[Candidate]) -> str:
     which = (
         f"the {settings} figure" if settings.endswith("-shot") and "," not in settings else f"the figure for {settings}"
     )
-    return f" {figure(known.value)} is {which}, from {known.source or 'an unknown source'}."
+    return f" {equal[0].shown} is {which}, from {known.source or 'an unknown source'}."
 
 
 def _scale(value: float, alike: Sequence[Candidate]) -> str:

@@ -5,17 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from app.domain.directions import is_score
 from app.domain.errors import Invalid, listing
-from app.domain.figures import conversion, decimals, scaled
+from app.domain.figures import conversion, decimals, readable, scaled
+from app.domain.nearest import nearest_names
 from app.domain.precision import printed_decimals, same_figure
 from app.domain.ranks import rank
 from app.domain.reported import reporter_of
 from app.schemas.analysis.checks import Check, CheckCounts, CheckedCell, KnownFigure, LeftOut
 from app.schemas.catalog.metrics import Metric
+from app.schemas.catalog.search import Kind
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnsAre
 from app.services.analysis.check_verdicts import Candidate, judge
@@ -23,10 +25,13 @@ from app.services.analysis.unstored import Boards, FileContents, FileResult, New
 from app.services.identity import resolving
 from app.services.imports.importing import Upload
 from app.services.registry import Read
+from app.storage import search
 
 # Stands for the metric of a table that names none, as most papers' tables do not.
 _UNNAMED = "(unnamed)"
 _LISTED = 20
+# Finding the nearest names goes through all of them, so only the first few unknown ones get that.
+_WITH_NEAREST = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +81,8 @@ class _Checker:
         # For each benchmark, metric and group: the table's values there, and where the first of them landed.
         self._in_groups: dict[tuple[str, str, str], tuple[_Landing, list[float]]] = {}
         self._decimals = cache(self._decimals_by_source)
+        self._known_names = cache(partial(search.all_names, read.connection))
+        self._nearest: dict[tuple[Kind, str], str] = {}
 
     def cells_of(self, result: FileResult) -> Iterator[CheckedCell]:
         body = result.body
@@ -113,6 +120,7 @@ class _Checker:
                 continue
             recorded = scaled(entry.values[metric.name], landing.factor)
             printed = self._decimals(newcomer.benchmark.slug, metric.name)[reporter_of(entry)]
+            printed -= Decimal(landing.factor).adjusted()
             yield Candidate(
                 KnownFigure(
                     result_id=entry.id,
@@ -122,7 +130,8 @@ class _Checker:
                     differences=newcomer.differences(member),
                 ),
                 metric,
-                same_figure=same_figure(value, places, recorded, printed - Decimal(landing.factor).adjusted()),
+                same_figure=same_figure(value, places, recorded, printed),
+                shown=_as_printed(recorded, min(places, printed)),
                 same_group=newcomer.shares_group_with(member),
             )
 
@@ -139,13 +148,19 @@ class _Checker:
         method = result.body.method
         if not newcomers:
             likely = [benchmark.title for benchmark in self._boards.likely(result)]
-            return f"No benchmark is called '{_benchmark_name(result, ())}'.{_perhaps(likely)}"
+            name = _benchmark_name(result, ())
+            return f"No benchmark is called '{name}'.{_perhaps(likely) or self._nearest_to(Kind.DATASET, name)}"
         benchmark = newcomers[0].benchmark
         if landing is None:
             return benchmark.lacks(metric)
         if not self._methods[method]:
-            return f"No method is called '{method}'."
+            return f"No method is called '{method}'.{self._nearest_to(Kind.METHOD, method)}"
         return f"No result of '{method}' on '{benchmark.title}' has '{landing.metric.name}'."
+
+    def _nearest_to(self, kind: Kind, name: str) -> str:
+        if (kind, name) not in self._nearest and len(self._nearest) < _WITH_NEAREST:
+            self._nearest[kind, name] = nearest_names(name, self._known_names(kind))
+        return self._nearest.get((kind, name), "")
 
     def _note_group(self, landing: _Landing, value: float) -> None:
         if group := landing.newcomer.group:
@@ -197,6 +212,11 @@ def _benchmark_name(result: FileResult, newcomers: Sequence[Newcomer]) -> str:
     if newcomers:
         return newcomers[0].benchmark.slug
     return result.declared.dataset if result.declared else result.body.benchmark
+
+
+def _as_printed(value: float, least_decimals: int) -> str:
+    """With the zeros that storing it dropped: 85.0, not 85."""
+    return f"{value:.{least_decimals}f}" if decimals(value) < least_decimals else readable(value)
 
 
 def _perhaps(names: Iterable[str]) -> str:
