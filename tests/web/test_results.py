@@ -105,7 +105,7 @@ def test_a_curator_corrects_retracts_and_restores_on_the_results_page(api):
     assert ok(api.get(f"/results/{id}"))["status"] == "retracted"
     assert "back on its board" in retracted.submit("Restore", {"reason": "It was not."}).text
     # The back button brings the first form again.
-    assert "nothing was done again" in page.submit("Retract", {"reason": "Leaked."}).text
+    assert "acted on once" in page.submit("Retract", {"reason": "Leaked."}).text
     assert ok(api.get(f"/results/{id}"))["status"] == "active"
 
 
