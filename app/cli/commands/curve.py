@@ -5,13 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
+from app.cli.documents import choose_format, write_document
 from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
-from app.cli.method_filter import require_method
 from app.cli.remote import Server, ask, slug_on
 from app.cli.terminal import note, say
 from app.domain.addresses import Site
-from app.domain.errors import Invalid
 from app.domain.figures import aligned
 from app.domain.names import spell
 from app.exporters.curve_csv import curve_csv
@@ -33,11 +32,8 @@ def command(
     **flags: Any,
 ) -> None:
     """Show a score against a checkpoint, a size or any numeric setting."""
-    format = "json" if json else format or (output.suffix.lower().removeprefix(".") if output else None)
-    if format not in (None, *_FORMATS):
-        raise Invalid.at("--format", message=f"must be one of {', '.join(_FORMATS)}")
+    format = choose_format(_FORMATS, format, output, json=json)
     query = from_flags(CurveQuery, **flags, page_size=_PAGE_SIZE)
-    require_method(query.method, server)
     if server:
         path = f"/sota/{slug_on(server, 'benchmark', benchmark)}/curve"
         curve, base = ask(server, "GET", path, Curve, params=query.parameters()), server
@@ -53,10 +49,8 @@ def command(
     address = Site(base.rstrip("/")).url(f"/sota/{curve.benchmark.slug}/curve", query.parameters(page_size=None))
     if format is None:
         _print(curve)
-    elif output:
-        output.write_text(_document(curve, format, address), "utf-8", newline="")
     else:
-        print(_document(curve, format, address), end="")
+        write_document(_document(curve, format, address), output)
     if curve.page.pages > 1:
         note(f"These are {curve.page.loaded:,} of {curve.page.total:,} series. --page shows the others.")
 
