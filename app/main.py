@@ -15,6 +15,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from app import web
 from app.api import openapi, problems, routes
 from app.api.backend import Backend
+from app.api.board_shortcut import BoardShortcut
 from app.api.dependencies import BEARER
 from app.api.middleware.board_cache import BoardCache
 from app.api.middleware.gate import Gate
@@ -69,6 +70,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     )
     app.state.backend, app.state.metrics = Backend(registry), metrics
     problems.install(app)
+    app.router.routes.insert(0, BoardShortcut())
     web.install(app)
     for router in routers_in(routes):
         app.include_router(router)

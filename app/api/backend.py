@@ -12,12 +12,11 @@ import anyio
 from anyio.to_thread import run_sync
 from starlette.types import Scope
 
-from app.api.revisions import RevisionLookup
 from app.api.shared_lookup import SharedLookup
 from app.api.throttle import Throttle
 from app.domain.access import Actor
 from app.domain.errors import Unavailable
-from app.services.boards.small_boards import load_small
+from app.services.boards import small_boards
 from app.services.registry import READERS, Read, Registry, Write
 
 Args = ParamSpec("Args")
@@ -36,8 +35,10 @@ class Backend:
         self._readers = anyio.CapacityLimiter(READERS)
         self._costly = anyio.Semaphore(self.config.costly_reads)
         self._board_turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self.revisions = RevisionLookup(registry)
-        self.small_boards = SharedLookup(partial(load_small, registry))
+        self.revisions = SharedLookup(registry.revisions, registry.revision_without_waiting)
+        self.small_boards = SharedLookup(
+            partial(small_boards.fetch, registry), partial(small_boards.fetch_without_waiting, registry)
+        )
         # Writers wait for their turn here, on the event loop, so that a queue of them takes no reader's thread.
         self._turn = anyio.Semaphore(1)
         self._writer = anyio.CapacityLimiter(1)
@@ -56,10 +57,6 @@ class Backend:
         """Requests for one board take turns, so that a slow board cannot fill every reader's thread."""
         async with self._board_turns.setdefault(slug, asyncio.Semaphore(_READERS_OF_ONE_BOARD)):
             yield
-
-    async def compute(self, work: Callable[[], Answer]) -> Answer:
-        """Work that needs no database, in a reader's thread."""
-        return await run_sync(work, limiter=self._readers)
 
     async def read_costly(
         self, service: Callable[Concatenate[Read, Args], Answer], *args: Args.args, **kwargs: Args.kwargs

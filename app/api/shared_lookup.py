@@ -11,10 +11,16 @@ Found = TypeVar("Found")
 
 
 class SharedLookup(Generic[Found]):
-    """No request joins a query that has begun, which might miss a write."""
+    """No request joins a query that has begun, which might miss a write.
 
-    def __init__(self, look_up: Callable[[Collection[str]], Mapping[str, Found]]) -> None:
+    `without_waiting` is tried first, on the event loop. It gives None if it has no answer.
+    """
+
+    def __init__(
+        self, look_up: Callable[[Collection[str]], Mapping[str, Found]], without_waiting: Callable[[str], Found | None]
+    ) -> None:
         self._look_up = look_up
+        self._without_waiting = without_waiting
         self._asked: set[str] = set()
         self._next: asyncio.Task[Mapping[str, Found]] | None = None
         self._turn = anyio.Lock()
@@ -22,6 +28,8 @@ class SharedLookup(Generic[Found]):
         self._thread = anyio.CapacityLimiter(1)
 
     async def of(self, slug: str) -> Found | None:
+        if (found := self._without_waiting(slug)) is not None:
+            return found
         self._asked.add(slug)
         self._next = self._next or asyncio.create_task(self._run())
         return (await asyncio.shield(self._next)).get(slug)

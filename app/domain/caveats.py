@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from heapq import nsmallest
 
 from app.domain.directions import could_go_either_way, known_direction
@@ -97,6 +98,7 @@ def about_scale_of(value: float, recorded: Sequence[float], unit: Unit | None) -
     yield Caveat("mixed_scales", f"Check the scale: the figures here are {scale}. If {figure(value)} is {guess}.")
 
 
+@lru_cache(maxsize=1 << 10)
 def top_of_range(metric: str, unit: Unit | None) -> int | None:
     """The highest possible value of a fraction, or of a share such as an accuracy. Their lowest is 0."""
     if unit is Unit.FRACTION:

@@ -1,15 +1,18 @@
 """The queries that read a board."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
+from sqlalchemy.dialects import sqlite
 
 from app.domain.entries import Entry
 from app.domain.terms import Status
 from app.schemas.catalog.benchmarks import Benchmark
-from app.storage.database import Connection
+from app.storage.database import Connection, Database
 from app.storage.queries import among, rows_among
 from app.storage.tables import benchmarks, changes, results
 
@@ -31,25 +34,23 @@ _BY_ID = sa.select(results.c.id, results.c.seq, results.c.benchmark, results.c.s
 )
 
 # A small board has at most so many results. Its benchmark and each of its results have at most so many characters.
-MOST_ON_SMALL_BOARD, _LONGEST = 1000, 4000
+_MOST_ON_SMALL_BOARD, _LONGEST = 300, 2000
 _OWN = (results.c.benchmark == benchmarks.c.slug, _ACTIVE)
-_FIRST = sa.select(sa.literal_column("1")).where(*_OWN).limit(MOST_ON_SMALL_BOARD + 1).correlate(benchmarks).subquery()
+_ONE_TOO_MANY = sa.select(results.c.seq).where(*_OWN).offset(_MOST_ON_SMALL_BOARD).limit(1).correlate(benchmarks)
 # A result that is too long gives an empty line.
 _LINE = sa.case(
     (sa.func.length(results.c.document) <= _LONGEST, sa.cast(results.c.seq, sa.Text) + " " + results.c.document),
     else_="",
 )
+_ALL_LINES = sa.select(sa.func.aggregate_strings(_LINE, "\n")).where(*_OWN)
 _SMALL = sa.select(
+    benchmarks.c.slug,
     benchmarks.c.document,
     benchmarks.c.revision,
     benchmarks.c.updated_at,
-    sa.select(sa.func.aggregate_strings(_LINE, "\n")).where(*_OWN).scalar_subquery().label("lines"),
-).where(
-    among(benchmarks.c.slug),
-    benchmarks.c.merged_into.is_(None),
-    sa.func.length(benchmarks.c.document) <= _LONGEST,
-    sa.select(sa.func.count()).select_from(_FIRST).scalar_subquery() <= MOST_ON_SMALL_BOARD,
-)
+    sa.case((_ONE_TOO_MANY.scalar_subquery().is_(None), _ALL_LINES.scalar_subquery())),
+).where(benchmarks.c.merged_into.is_(None), sa.func.length(benchmarks.c.document) <= _LONGEST)
+_SMALL_AMONG = _SMALL.where(among(benchmarks.c.slug))
 
 _MARK = sa.select(changes.c.seq, changes.c.at, changes.c.subject)
 _LAST_MARK = _MARK.order_by(changes.c.seq.desc()).limit(1)
@@ -102,6 +103,17 @@ class Stored(NamedTuple):
     documents: dict[str, str]
 
 
+class SmallBoardText(NamedTuple):
+    """A small board as the database gives it."""
+
+    slug: str
+    benchmark: str
+    revision: int
+    updated_at: str
+    # Each result's `seq`, a space and its JSON. None where the results are too many, or none.
+    lines: str | None
+
+
 class LogMark(NamedTuple):
     """An entry of the change log. Its number alone could be another entry's, once a backup is restored."""
 
@@ -115,7 +127,7 @@ def decode(documents: Sequence[str], seqs: Sequence[int]) -> Stored:
     for entry, seq in zip(entries, seqs, strict=True):
         entry.seq = seq
     by_id = dict(zip([entry.id for entry in entries], documents, strict=True))
-    return Stored(sorted(entries, key=lambda entry: entry.seq), by_id)
+    return Stored(sorted(entries, key=attrgetter("seq")), by_id)
 
 
 def _from_lines(seqs: str | None, documents: str | None) -> Stored:
@@ -133,17 +145,33 @@ def of_benchmarks(connection: Connection, slugs: Collection[str]) -> dict[str, S
     return {slug: found.get(slug) or Stored([], {}) for slug in slugs}
 
 
-def small_boards(connection: Connection, slugs: Collection[str]) -> list[tuple[Benchmark, Stored]]:
-    """Those of these boards that are small, but not empty. One statement sees one snapshot, without a transaction."""
-    found = []
-    for row in rows_among(connection, _SMALL, slugs):
-        lines = (row.lines or "").split("\n")
-        if all(lines):
-            seqs, _, documents = zip(*[line.partition(" ") for line in lines], strict=True)
-            benchmark = Benchmark.model_validate_json(row.document)
-            stamped = benchmark.replace(revision=row.revision, updated_at=row.updated_at)
-            found.append((stamped, decode(documents, list(map(int, seqs)))))
-    return found
+def small_boards(connection: Connection, slugs: Collection[str]) -> dict[str, SmallBoardText]:
+    """One statement sees one snapshot, without a transaction."""
+    return {row.slug: SmallBoardText(*row) for row in rows_among(connection, _SMALL_AMONG, slugs)}
+
+
+def small_board_without_waiting(database: Database, slug: str) -> SmallBoardText | None:
+    """None where reading it would mean waiting."""
+    row = database.peek(_small_board_sql(), slug)
+    return SmallBoardText(*row) if row else None
+
+
+@cache
+def _small_board_sql() -> str:
+    one = _SMALL.where(benchmarks.c.slug == sa.literal_column("?"))
+    return str(one.compile(dialect=sqlite.dialect(), compile_kwargs={"literal_binds": True}))
+
+
+def decode_small(text: SmallBoardText) -> tuple[Benchmark, Stored] | None:
+    """None for a board that is empty, or not small."""
+    lines = (text.lines or "").split("\n")
+    if not all(lines):
+        return None
+    seqs, _, documents = zip(*[line.partition(" ") for line in lines], strict=True)
+    benchmark = Benchmark.model_validate_json(text.benchmark).replace(
+        revision=text.revision, updated_at=text.updated_at
+    )
+    return benchmark, decode(documents, list(map(int, seqs)))
 
 
 def active_among(connection: Connection, benchmark: str, ids: Collection[str]) -> Stored:

@@ -18,6 +18,7 @@ READERS = 12
 _WRITER_CACHE_KIB, _READER_CACHE_KIB = 160_000, 2000
 # Each insert of many rows keeps a journal of its own, which would otherwise go to a temporary file.
 _PRAGMAS = ("foreign_keys = ON", "synchronous = FULL", f"journal_size_limit = {64 << 20}", "temp_store = MEMORY")
+_BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "55P03")
 _WRITE_LOCK = int.from_bytes(b"likewise")
 # So that a request does not wait for hours on a server that has vanished. The URL may say otherwise.
 _POSTGRES_DEFAULTS = {
@@ -109,8 +110,10 @@ class Database:
                 self._peeking = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
             # Fetching all ends the statement, and with it the snapshot.
             return next(iter(self._peeking.execute(statement, parameters).fetchall()), None)
-        except sqlite3.Error:
-            return None
+        except sqlite3.Error as error:
+            if _state_of(error).startswith(_BUSY):
+                return None
+            raise self._explain(exc.DBAPIError(statement, None, error)) or error from error
 
     def close(self) -> None:
         if self._peeking:
@@ -134,11 +137,10 @@ class Database:
 
     def _explain(self, error: exc.DBAPIError | exc.TimeoutError) -> LikewiseError | None:
         """The failures that are not our own bugs, in words that an operator can act on."""
-        cause = getattr(error, "orig", None)
-        state = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
+        state = _state_of(getattr(error, "orig", None))
         if state in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"):
             return StorageFull("The database's disk is full, so nothing was stored. Free some space and try again.")
-        if state.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "55P03")):
+        if state.startswith(_BUSY):
             return Unavailable("The database is busy with another write. Nothing was stored; try again.", code="busy")
         if state.startswith(("SQLITE_READONLY", "25006", "42501")):
             return Unavailable("The database does not permit this. Nothing was stored.", code="database_unavailable")
@@ -147,6 +149,11 @@ class Database:
         if unusable or dropped or isinstance(error, exc.TimeoutError):
             return Unavailable("The database cannot be reached just now. Try again.", code="database_unavailable")
         return None
+
+
+def _state_of(error: BaseException | None) -> str:
+    """The code that either driver gives a failure."""
+    return getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
 
 
 def _address(url: str) -> sa.URL:

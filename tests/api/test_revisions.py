@@ -3,7 +3,7 @@ from threading import Event
 
 import sqlalchemy as sa
 
-from app.api.revisions import RevisionLookup
+from app.api.backend import Backend
 from app.config import Config
 from app.main import create_app
 from tests.client import Api
@@ -19,7 +19,7 @@ def test_waiting_requests_share_a_query_that_begins_after_them(postgres):
             assert written.wait(10)
 
     async def read_around_a_write(api):
-        revisions = RevisionLookup(api.registry)
+        revisions = Backend(api.registry).revisions
         early = asyncio.create_task(revisions.of("bench"))
         assert await asyncio.to_thread(answered.wait, 10)
         api.result()

@@ -4,6 +4,7 @@ The revision is read from the database on every request, so no worker or replica
 before the answer is made, so what is kept under a revision is never older than it.
 """
 
+import asyncio
 import gzip
 import hashlib
 import re
@@ -11,7 +12,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
-import anyio
 from anyio.to_thread import run_sync
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -40,7 +40,7 @@ def _zipped(answer: _Answer) -> _Answer:
 class BoardCache:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self._making: WeakValueDictionary[Hashable, anyio.Lock] = WeakValueDictionary()
+        self._making: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         board = scope["type"] == "http" and scope["method"] == "GET" and _BOARD.match(scope["state"]["route_path"])
@@ -64,7 +64,7 @@ class BoardCache:
         key = revision, scope["scheme"], headers.get("host"), state["asked_path"], scope["query_string"], form
         if not (kept := cache.get(key)):
             # After a write, one reader lays the board out and the others wait for that.
-            async with self._making.setdefault(key, anyio.Lock()):
+            async with self._making.setdefault(key, asyncio.Lock()):
                 if not (kept := cache.get(key)):
                     made = await self._answer(scope, receive, public=public)
                     if made.status != 200:

@@ -1,15 +1,11 @@
 """Boards, as JSON and in every other format."""
 
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any, get_origin
+from typing import Annotated
 
 from fastapi import Query, Request, Response
-from fastapi.routing import APIRoute
-from pydantic import ValidationError
 
-from app.api.backend import backend_of
 from app.api.dependencies import Db, Here
-from app.api.routing import ContractRoute, api_router, text_answer
+from app.api.routing import api_router, text_answer
 from app.exporters.export import Writer
 from app.exporters.formats import WRITERS
 from app.schemas.base import Paging
@@ -45,49 +41,14 @@ for _writer in WRITERS:
     _add_format(_writer)
 
 
+@router.get("/sota/{slug}", response_model=Board, responses={304: {"description": "`If-None-Match` still holds."}})
 async def get_board(db: Db, slug: str, query: Annotated[BoardQuery, Query()]) -> Response:
     """One metric of a benchmark, in groups of results that can be compared. Ranks exist only inside a group."""
     small = await db.small_boards.of(slug) if small_boards.can_answer(query) else None
-    if small and small.is_quick:
-        # Passing the interpreter to a thread and back costs as much as a quick board, so that is answered right here.
-        return Response(small.json(query), media_type="application/json")
-    async with db.board_turn(slug):
-        if small:
-            board = await db.compute(lambda: small.json(query))
-        else:
+    if not (board := small and small_boards.board_json(small, query)):
+        async with db.board_turn(slug):
             board = await db.read(board_reading.board_json, slug, query)
     return Response(board, media_type="application/json")
-
-
-class _ValidatedAtOnce(APIRoute):
-    """FastAPI reads a query field by field, which takes a tenth of a small board's time. It still words the errors."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        field_by_field = super().get_route_handler()
-        lists = {name for name, field in BoardQuery.model_fields.items() if get_origin(field.annotation) is list}
-
-        async def handler(request: Request) -> Response:
-            sent = request.query_params
-            try:
-                query = BoardQuery.model_validate({n: sent.getlist(n) if n in lists else sent[n] for n in sent})
-            except ValidationError:
-                return await field_by_field(request)
-            return await get_board(backend_of(request.scope), request.path_params["slug"], query)
-
-        return handler
-
-
-class _BoardRoute(ContractRoute, _ValidatedAtOnce):
-    pass
-
-
-router.add_api_route(
-    "/sota/{slug}",
-    get_board,
-    response_model=Board,
-    responses={304: {"description": "`If-None-Match` still holds."}},
-    route_class_override=_BoardRoute,
-)
 
 
 @router.get("/disagreements")

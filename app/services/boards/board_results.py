@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from msgspec.json import encode
+
 from app.domain.entries import Entry
 from app.domain.groups import Group, Member, Split, default_split, form_groups
 from app.domain.memo import Memoized
@@ -92,10 +94,10 @@ def from_members(benchmark: Benchmark, members: Sequence[Member], earliest: Mapp
 
 def read_settings(rules: Rules, entries: Iterable[Entry]) -> list[Member]:
     members = []
-    # Most results share a configuration, which is kept once. `repr` keeps 1 and true apart, as a dict would not.
+    # Most results share a configuration, which is kept once. JSON keeps 1 and true apart, as a dict would not.
     seen: dict[object, Member] = {}
     for entry in entries:
-        if twin := seen.get(config := (repr(entry.config), entry.note_settings)):
+        if twin := seen.get(config := (encode(entry.config), entry.note_settings)):
             entry.config = twin.entry.config
             members.append(Member(entry, twin.settings))
         else:
