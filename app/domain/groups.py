@@ -131,7 +131,7 @@ def kept_apart_by(members: Sequence[Member], split: Split) -> tuple[str, ...]:
     """The keys, and perhaps `source`, on which `split` separates these results."""
     differing = differing_keys([member.settings for member in members])
     keys = sorted([key for key in differing if key in split.places], key=split.places.__getitem__)
-    bound_to_source = split.by_source or any(split.lacks_required(member.settings) for member in members)
+    bound_to_source = split.by_source or (split.required and any(split.lacks_required(m.settings) for m in members))
     if bound_to_source and SOURCE not in keys and len({member.entry.source_key for member in members}) > 1:
         keys.append(SOURCE)
     if not keys:

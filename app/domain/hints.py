@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
-from app.domain.groups import Group, Member, Split
+from app.domain.groups import Group, Split
 from app.domain.names import fold
 from app.domain.terms import Role
 
@@ -31,7 +32,7 @@ def best_to_ignore(groups: Sequence[Group], split: Split) -> tuple[str, int] | N
     return (best, len(groups) - joined[best]) if best and joined[best] else None
 
 
-def restates_method(members: Sequence[Member], key: str, role: Role) -> bool:
+def restates_method(groups: Sequence[Group], key: str, role: Role) -> bool:
     """Whether a setting has one value for each method and no other, so that it can only keep methods apart.
 
     A few results can pair off like that by chance. So the values must also spell the names or, for a condition,
@@ -39,12 +40,13 @@ def restates_method(members: Sequence[Member], key: str, role: Role) -> bool:
     """
     value_of: dict[str, str] = {}
     method_of: dict[str, str] = {}
-    for entry, settings in members:
+    for entry, settings in chain.from_iterable(group.members for group in groups):
         slug, value = entry.method_slug, settings.get(key)
         if not value or value_of.setdefault(slug, value) != value or method_of.setdefault(value, slug) != slug:
             return False
     if len(value_of) < 2:
         return False
+    members = [member for group in groups for member in group.members]
     if all(fold(entry.method) in settings[key] or settings[key] in fold(entry.method) for entry, settings in members):
         return True
     return role is Role.CONDITION and min(Counter(entry.method_slug for entry, _ in members).values()) > 1

@@ -35,10 +35,17 @@ class GroupedBoard:
     board: BoardResults
     metric: Metric
     split: Split
-    # The results that pass the filters and have the metric: in no order that means anything, and in their groups.
-    members: Sequence[Member]
+    # Of the results that pass the filters and have the metric.
     groups: Sequence[Group]
     without_metric: int
+
+    @property
+    def members(self) -> Sequence[Member]:
+        return list(chain.from_iterable([group.members for group in self.groups]))
+
+    @property
+    def size(self) -> int:
+        return sum([len(group.members) for group in self.groups])
 
     def ranked(self, group: Group) -> Sequence[tuple[int | None, Entry]]:
         name, direction = self.metric.name, self.metric.direction
@@ -90,8 +97,7 @@ def filter_and_group(
     without_metric = len(passing) - sum([len(group.members) for group in groups])
     if selection.group:
         groups = [group for group in groups if group.id == selection.group]
-    members = list(chain.from_iterable([group.members for group in groups]))
-    return GroupedBoard(board, metric, split, members, groups, without_metric)
+    return GroupedBoard(board, metric, split, groups, without_metric)
 
 
 def _split(board: BoardResults, selection: Selection) -> Split:

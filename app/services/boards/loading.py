@@ -12,7 +12,6 @@ from app.domain.groups import Group, GroupKey, Member, in_board_order, new_group
 from app.schemas.catalog.benchmarks import Benchmark
 from app.services.boards.board_results import (
     BoardResults,
-    Grouping,
     earliest_with_each_setting,
     from_members,
     from_stored,
@@ -23,7 +22,7 @@ from app.storage import boards as store
 from app.storage.boards import LogMark
 
 # A board of more results than this is kept.
-_LARGE = store.MOST_ON_SMALL_BOARD
+_LARGE = 1000
 # What a result weighs once it is decoded and ranked, besides as much again as its JSON; and what a setting does.
 _RESULT_BYTES, _SETTING_BYTES = 400, 200
 # Catching up shifts a list for each changed result, so past this many it is quicker to load the board again.
@@ -118,17 +117,18 @@ def _board_after(
     else:
         earliest = earliest_with_each_setting(sorted([*firsts.values(), *added], key=_seq))
     board = from_members(benchmark, members, earliest)
-    if board.default == old.default:
-        for grouping, groups in list(old.groupings.items()):
-            board.groupings[grouping] = _groups_after(board, grouping, groups, removed, added)
+    # A reader's own regrouping is left behind, or everybody would pay for it after each write.
+    for (metric, split), groups in list(old.groupings.items()):
+        if split == old.default == board.default:
+            board.groupings[metric, split] = _groups_after(board, metric, groups, removed, added)
     return board
 
 
 def _groups_after(
-    board: BoardResults, grouping: Grouping, old: Sequence[Group], removed: Sequence[Member], added: Sequence[Member]
+    board: BoardResults, metric: str, old: Sequence[Group], removed: Sequence[Member], added: Sequence[Member]
 ) -> list[Group]:
     """A group that no change touches stays the same object, and so keeps its ranks and what was found in it."""
-    metric, split = grouping
+    split = board.default
 
     def by_group(members: Sequence[Member]) -> defaultdict[GroupKey, list[Member]]:
         found = defaultdict(list)
@@ -141,7 +141,7 @@ def _groups_after(
     for key in {*leaving, *joining}:
         before = groups.pop(key).members if key in groups else ()
         if members := _members_after(before, leaving[key], joining[key]):
-            groups[key] = new_group(board.benchmark.slug, key, members, split, board.default)
+            groups[key] = new_group(board.benchmark.slug, key, members, split, split)
     return in_board_order(groups.values(), split)
 
 

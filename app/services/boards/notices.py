@@ -31,7 +31,7 @@ def notices(found: Iterable[Caveat]) -> list[Notice]:
 def about(grouped: GroupedBoard, selection: Selection) -> dict[str, Any]:
     """The fields of `AboutMetric`."""
     benchmark = grouped.board.benchmark
-    found = notices(chain(_about_query(grouped, selection), _about_results(grouped))) + fixed_caveats(benchmark)
+    found = notices(chain(_about_query(grouped, selection), _remembered(grouped))) + fixed_caveats(benchmark)
     return {"benchmark": benchmark.summary(), "metric": grouped.metric, "caveats": found}
 
 
@@ -63,6 +63,14 @@ def _about_unknown_values(board: BoardResults, pairs: Iterable[str]) -> Iterator
             shown = listing(spell(rules.shown(key, recorded[v].entry.config)) for v in sorted(recorded, key=natural))
             message = f"No result here has '{board.label(key)}' written {listing(missed)}. Its values: {shown}."
             yield Caveat("unknown_setting", message)
+
+
+def _remembered(grouped: GroupedBoard) -> Iterable[Caveat]:
+    """The caveats about the results. Those of the default view are the same on every page, and are found once."""
+    board, metric = grouped.board, grouped.metric.name
+    if grouped.groups is board.groupings.get((metric, board.default)):
+        return board.memo(("caveats", metric), lambda: list(_about_results(grouped)))
+    return _about_results(grouped)
 
 
 def _about_results(grouped: GroupedBoard) -> Iterator[Caveat]:
@@ -103,9 +111,8 @@ def hints_of(grouped: GroupedBoard) -> list[Hint]:
             "ranking unlike results together."
         )
         found.append(Hint(code="ignore_joins_groups", key=name, message=message))
-    members = grouped.members
     for key in grouped.groups[0].conditions if grouped.groups else ():
-        if hints.restates_method(members, key, board.benchmark.rules.role(key)[0]):
+        if hints.restates_method(grouped.groups, key, board.benchmark.rules.role(key)[0]):
             message = (
                 f"'{board.label(key)}' only restates the method's name, so it keeps the methods apart. "
                 "A curator can give it the role 'method'."

@@ -1,10 +1,10 @@
 """What a page shows around the API's answers: titles for ids, and the choices that its controls offer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import nsmallest
+from operator import attrgetter
 
 from app.domain.groups import Member
 from app.domain.names import natural, spell
@@ -20,23 +20,14 @@ from app.storage import papers as paper_store
 _MOST_SETTINGS, _MOST_VALUES, _MOST_METHODS = 100, 200, 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Choices:
     # The values of the settings that most results record, by label. Notes are left out.
     settings: dict[str, list[str]]
     # The value of each setting that has only one, where most results record it.
     usual: dict[str, str]
-    method_names: Collection[str]
     evaluators: list[str]
     dated: bool
-
-    @property
-    def lists_every_method(self) -> bool:
-        return len(self.method_names) <= _MOST_METHODS
-
-    @cached_property
-    def methods(self) -> list[str]:
-        return _first(self.method_names, _MOST_METHODS)
 
 
 def choices_of(board: BoardResults) -> Choices:
@@ -44,10 +35,10 @@ def choices_of(board: BoardResults) -> Choices:
 
 
 def _choices(board: BoardResults) -> Choices:
-    rules, entries = board.benchmark.rules, [entry for entry, _ in board.members]
+    rules, members = board.benchmark.rules, board.members
     # Results with one configuration share one `settings` object, so each is looked at once.
-    configurations = [id(settings) for _, settings in board.members]
-    example = dict(zip(reversed(configurations), reversed(board.members), strict=True))
+    configurations = list(map(id, map(attrgetter("settings"), members)))
+    example = dict(zip(reversed(configurations), reversed(members), strict=True))
     values: dict[str, dict[str, Member]] = {key: {} for key in board.labels if rules.role(key)[0] is not Role.NOTE}
     recorded = Counter(dict.fromkeys(values, 0))
     for configuration, count in Counter(configurations).items():
@@ -58,17 +49,31 @@ def _choices(board: BoardResults) -> Choices:
 
     def spelled(key: str) -> list[str]:
         # A form's field holds one line, and spaces are all one to a comparison.
-        members = (values[key][value] for value in _first(values[key], _MOST_VALUES))
-        return [" ".join(spell(rules.shown(key, member.entry.config)).split()) for member in members]
+        examples = (values[key][value] for value in _first(values[key], _MOST_VALUES))
+        return [" ".join(spell(rules.shown(key, member.entry.config)).split()) for member in examples]
 
     shown = {key: spelled(key) for key in sorted(dict(recorded.most_common(_MOST_SETTINGS)), key=natural)}
     return Choices(
         settings={board.label(key): texts for key, texts in shown.items()},
-        usual={board.label(k): v[0] for k, v in shown.items() if len(v) == 1 and 2 * recorded[k] >= len(entries)},
-        method_names={entry.method for entry in entries},
-        evaluators=_first({entry.evaluator for entry in entries if entry.evaluator}, _MOST_VALUES),
-        dated=any(entry.date for entry in entries),
+        usual={board.label(k): v[0] for k, v in shown.items() if len(v) == 1 and 2 * recorded[k] >= len(members)},
+        evaluators=_first(filter(None, set(map(attrgetter("entry.evaluator"), members))), _MOST_VALUES),
+        dated=any(member.entry.date for member in members),
     )
+
+
+def first_methods(board: BoardResults) -> list[str]:
+    """The names to suggest where any method may be meant."""
+    return board.memo("methods", lambda: _first({member.entry.method for member in board.members}, _MOST_METHODS))
+
+
+def every_method(board: BoardResults) -> list[str] | None:
+    """None where there are too many to suggest."""
+    names = set()
+    for member in board.members:
+        names.add(member.entry.method)
+        if len(names) > _MOST_METHODS:
+            return None
+    return first_methods(board)
 
 
 def _first(texts: Iterable[str], most: int) -> list[str]:

@@ -85,7 +85,7 @@ def _context(read: Read, grouped: GroupedBoard, query: PageQuery) -> dict[str, A
     rows = [row for group in board.groups for row in group.results]
     choices = page_choices.choices_of(grouped.board)
     elsewhere = set(query.id) - {row.id for row in rows}
-    charted = query.page == 1 and len(grouped.members) <= _MOST_CHARTED
+    charted = query.page == 1 and grouped.size <= _MOST_CHARTED
     sources = [*(row.paper_id for row in rows), *(quote.source for row in rows for quote in row.sources[1:])]
     return {
         "query": query,
@@ -95,7 +95,7 @@ def _context(read: Read, grouped: GroupedBoard, query: PageQuery) -> dict[str, A
         "board": board,
         "board_cards": build_cards(board, benchmark.rules),
         "choices": choices,
-        "methods": choices.methods if choices.lists_every_method else sorted({row.method for row in rows}),
+        "methods": page_choices.every_method(grouped.board) or sorted({row.method for row in rows}),
         "ticked_elsewhere": [e for e, _ in grouped.board.members if e.id in elsewhere] if elsewhere else [],
         "papers": page_choices.papers_named(read, sources),
         "curve_key": _curve_key(grouped, board),

@@ -41,7 +41,7 @@ async def head_to_head_page(page: Render, db: Db, slug: str, query: Annotated[Op
         context = {
             "benchmark": benchmark,
             "metric": benchmark.metric(query.metric),
-            "choices": page_choices.choices_of(grouping.load(read, benchmark)),
+            "methods": page_choices.first_methods(grouping.load(read, benchmark)),
             "contest": None,
         }
         try:
