@@ -189,3 +189,14 @@ THIRDS = table(alder=[1, 1, 0], birch=[0, 1, 0])
 def test_a_long_table_leaves_other_figures_and_settings_alone(api, earlier):
     load(api, earlier)
     assert load(api, THIRDS)["created"] == 2
+
+
+def test_a_long_table_attaches_to_the_rounded_figures_that_came_first(api):
+    load(api, "model,score\nalder,66.7%\nbirch,33.3%\n")
+    later = load(api, THIRDS, unit="FRACTION")
+    assert (later["created"], later["updated"], record(api)) == (0, 2, (1, 0, 2))
+    assert [row["value"] for row in results(api).values()] == [66.7, 33.3]
+    again = load(api, THIRDS, unit="FRACTION")
+    assert (again["unchanged"], "example_scores_left_out" in codes(again["warnings"])) == (2, False)
+    ok(api.post(f"/imports/{later['id']}/undo"))
+    assert (record(api), len(results(api))) == (None, 2)
