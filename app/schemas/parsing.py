@@ -11,6 +11,8 @@ from app.schemas.limits import in_force
 # About what a parsed object or list, and any other value, takes in memory, with what a reader then makes of it.
 _CONTAINER_BYTES = 256
 _VALUE_BYTES = 48
+# While an object is built, each key is also held in a pair and in the parser's table of keys.
+_KEY_BYTES = 144
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -43,8 +45,8 @@ def parse_json(text: str, extra_memory: int = 0) -> Any:
 
 def json_memory(text: str) -> int:
     """About how many bytes the text and its parsed value take. Punctuation inside strings makes it an overestimate."""
-    containers, values = text.count("{") + text.count("["), text.count(",") + text.count(":")
-    return 2 * sys.getsizeof(text) + containers * _CONTAINER_BYTES + values * _VALUE_BYTES
+    containers, values, keys = text.count("{") + text.count("["), text.count(","), text.count(":")
+    return 2 * sys.getsizeof(text) + containers * _CONTAINER_BYTES + values * _VALUE_BYTES + keys * _KEY_BYTES
 
 
 def check_memory(size: int, extra_memory: int = 0) -> None:

@@ -62,6 +62,7 @@ SWOLLEN = {
     "one line": lambda: swollen(b'{"type": "result", "notes": "', b"a", LIMIT // 2, b'"}'),
     "blank lines": lambda: swollen(BENCHMARK, b"\n", LIMIT // 2),
     "one task": lambda: swollen(b'[{"task": "a", "subtasks": [], "datasets": [', b"{},", LIMIT // 2, b"{}]}]"),
+    "keys": lambda: json.dumps({"score": 1, "score:std": 0} | dict.fromkeys(range(LIMIT // 150), 1)),
     "decimals": lambda: swollen(b'[{"task": "a", "subtasks": [], "x": [', b"0.5,", LIMIT // 2, b"0]}]"),
     "yaml": lambda: swollen(b"- dataset:\n    id: a\n", b"- {}\n", LIMIT // 50),
     "members": lambda: zipped(dict.fromkeys(map(str, range(5000)), b"")),

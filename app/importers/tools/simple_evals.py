@@ -14,7 +14,7 @@ from app.importers.findings import Finding, Format, Measure, Reading, Setting
 from app.importers.records import given_settings
 from app.importers.source import Source
 from app.importers.tools import simple_evals_grades
-from app.importers.tools.values import Values, number_of
+from app.importers.tools.values import Values, check_metric_count, number_of
 from app.schemas.base import Notice
 from app.schemas.imports.options import ImportOptions
 
@@ -66,6 +66,7 @@ def _read(source: Source, options: ImportOptions) -> Iterator[Reading]:
         raise Invalid.at(message="The file is not from simple-evals: it has no 'score'", code="wrong_format")
     full = isinstance(content.get("metrics"), dict)
     figures = content["metrics"] | {"score": content["score"]} if full else content
+    check_metric_count(len(figures))
     name = (named["eval"] or "").lower()
     if name == "healthbench_meta" or any("pairwise_model_f1" in key for key in figures):
         message = "A _meta run measures a grader, not a model. Record its agreement as a study, with POST /studies"
