@@ -44,7 +44,7 @@ def test_commands_take_any_name(merged):
 
 def test_lists_take_any_name_of_a_benchmark(merged):
     names, typo = BENCHMARK
-    for path in ("/results", "/metrics"):
+    for path in ("/results", "/metrics", "/methods", "/changes", "/runs", "/studies", "/disputes"):
         first, *others = (ok(merged.get(path, params={"benchmark": name})) for name in names)
         assert others == [first] * 3, path
         refused(merged.get(path, params={"benchmark": typo}), 422, "nearest names: 'Wood Quiz'")

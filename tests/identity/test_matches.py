@@ -75,6 +75,13 @@ def test_a_base_model_may_be_the_plain_one_but_is_never_the_instruct_one(api):
     assert proposed(api) == []
 
 
+def test_a_match_with_base_warns_where_the_plain_name_also_has_a_chat_models_results(api):
+    on_bench(api, "Alder V3", "Alder V3 Base")
+    assert "chat" not in listed(api)[0]["reasons"][0]
+    api.result("Alder V3", 9, {"model variant": "chat"})
+    assert "'Alder V3' are marked as a chat or instruct model's" in listed(api)[0]["reasons"][0]
+
+
 def test_names_that_one_table_gives_different_figures_are_not_proposed(api):
     ok(api.upload("Model,Accuracy\nBi-LSTM,61\nBiLSTM,62\nAlder 7B,70\nAlder (7B),70\n", "a.csv", benchmark="Quiz"))
     assert proposed(api) == [("sure", "Alder (7B)", "Alder 7B")]

@@ -81,8 +81,11 @@ def find(read: Read, slugs: Collection[str] | None = None, *, possible: bool = T
 
     heads = _heads(proposals, joined)
     links: defaultdict[frozenset[str], list[tuple[Candidate, Candidate, str]]] = defaultdict(list)
+    tuned = _with_tuned_results(read, {short for _, short, what in shortened if what == "Base"})
     for full, short, what in shortened:
         reason = f"One name has {what} and the other has not."
+        if what == "Base" and short in tuned:
+            reason += f" But some results of '{methods[short].stored.name}' are marked as a chat or instruct model's."
         links[frozenset((heads[full].id, heads[short].id))].append((heads[full], heads[short], reason))
     for (one, other), boards in alike.items():
         if methods[one].readings[0].variant == methods[other].readings[0].variant:
@@ -113,6 +116,12 @@ def _shortened(methods: Mapping[str, SpelledMethod], plain: Mapping[str, Candida
             if by_publisher := by_key.get(key):
                 short = by_publisher.get(own.publisher) or by_publisher.get(None) or next(iter(by_publisher.values()))
                 yield slug, short, what
+
+
+def _with_tuned_results(read: Read, slugs: Collection[str]) -> set[str]:
+    """Those of these methods that have results of a tuned model. A report may give it the base model's name."""
+    entries = (row.entry for row in store.reported(read.connection, "method_slug", slugs))
+    return {entry.method_slug for entry in entries if entry.config.get("model variant") in ("chat", "instruct")}
 
 
 def _marks(read: Read, methods: Mapping[str, SpelledMethod], slugs: Collection[str]) -> marks.MarkSheet:
