@@ -69,8 +69,16 @@ class Page(Output):
 class Paged(Output, Generic[Item]):
     """A list's answer. Each list subclasses it, to give generated clients a readable name."""
 
+    # `Paged[X]` has no source, which Pydantic would search every module for: a tenth of a command's start.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     items: list[Item]
     page: Page
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        """A subclass of `Paged[X]` does have a source, and its fields are described there."""
+        cls.model_config["use_attribute_docstrings"] = True
 
     @classmethod
     def of(cls, items: list[Item], total: int, paging: Paging) -> Self:
