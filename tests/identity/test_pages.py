@@ -22,7 +22,7 @@ def test_ticked_matches_are_merged_once_and_undone_after_a_preview(api):
     ticked = listed.follow("Tick all")
     for _ in range(2):
         merges = ticked.submit("Merge", {"reason": "Spelling."})
-        assert merges.texts(".confirmation")[0].endswith("Merged 2 names. Open the merge to undo it.")
+        assert merges.texts(".confirmation")[0].startswith("Merged 2 names. Open the merge to undo it.")
     assert [(m["merged"], m["reason"]) for m in ok(api.get("/merges"))["items"]] == [(2, "Spelling.")]
 
     preview = merges.follow("and 1 more").submit("See what undoing")
