@@ -1,7 +1,7 @@
 """From what a file says, and what the user adds, to records that the registry takes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,6 +59,7 @@ class RecordBuilder:
         self._replaced = {canonical_key(setting.key) for setting in self._given}
         self._new_names = new_names(options)
         self._renamed: set[str] = set()
+        self._last_paper: PaperIn | None = None
         self._declare = lru_cache(maxsize=256)(self._declared)
         self._cite = lru_cache(maxsize=1024)(_paper)
 
@@ -83,23 +84,25 @@ class RecordBuilder:
         settings = self._settings(finding)
         try:
             declared = self._declare(self._shape(finding, dataset, measures, settings))
-            result = ResultIn.model_validate(
-                {
-                    "benchmark": declared.address,
-                    "method": self.rename(method),
-                    "values": {name: measure.value for name, measure in measures.items()},
-                    "uncertainty": {name: dict(m.uncertainty) for name, m in measures.items() if m.uncertainty},
-                    "units": {name: unit for name, unit in declared.units.items() if name in measures},
-                    "config": {setting.key: setting.value for setting in settings},
-                    "paper_id": options.paper or (paper.id if paper else None),
-                    "provenance": finding.provenance,
-                    "evaluator": options.evaluator or finding.evaluator,
-                    "source_url": options.source_url or finding.source_url,
-                    "locator": finding.locator,
-                    "date": finding.date,
-                    "notes": finding.notes,
-                }
-            )
+            fields: dict[str, object] = {
+                "benchmark": declared.address,
+                "method": self.rename(method),
+                "values": {name: measure.value for name, measure in measures.items()},
+                "config": {setting.key: setting.value for setting in settings},
+                "paper_id": options.paper or (paper.id if paper else None),
+                "provenance": finding.provenance,
+                "evaluator": options.evaluator or finding.evaluator,
+                "source_url": options.source_url or finding.source_url,
+                "locator": finding.locator,
+                "date": finding.date,
+                "notes": finding.notes,
+            }
+            # Even an empty mapping takes time to validate.
+            if spreads := {name: dict(m.uncertainty) for name, m in measures.items() if m.uncertainty}:
+                fields["uncertainty"] = spreads
+            if declared.units:
+                fields["units"] = {name: unit for name, unit in declared.units.items() if name in measures}
+            result = ResultIn.model_validate(fields)
         except ValidationError as error:
             yield Skipped(where=where, reason=summarise(faults_of(error.errors())))
             return
@@ -108,7 +111,8 @@ class RecordBuilder:
             return
         while declared.warnings:
             yield declared.warnings.pop(0)
-        if paper:
+        if paper and paper is not self._last_paper:
+            self._last_paper = paper
             yield Record(where, paper)
         yield Record(
             where,
@@ -236,7 +240,7 @@ def _paper(cited: Citation) -> PaperIn | str | None:
     if not (cited.title or cited.url):
         return None
     try:
-        paper = PaperIn.model_validate(asdict(cited))
+        paper = PaperIn(title=cited.title, url=cited.url, date=cited.date, code_url=cited.code_url)
     except ValidationError as error:
         return f"The paper is left out: {summarise(faults_of(error.errors()))}"
     return paper.model_copy(update={"id": paper_id(url=paper.url, title=paper.title)})

@@ -43,7 +43,7 @@ _MEASURED = re.compile(r"[<>~≈$]? ?[0-9].{0,30}", re.DOTALL)
 _REVIEW_STATES = {"verified", "unverified", "community", "official", "minimal", "dev", "self-reported"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Column:
     index: int
     # Its labels, from the top row of the header down.
@@ -66,11 +66,11 @@ class Column:
     # What a tracker wrote before its header, such as `metrics.`.
     prefix: str = ""
 
-    @property
+    @cached_property
     def header(self) -> str:
         return " ".join(self.tiers)
 
-    @property
+    @cached_property
     def title(self) -> str:
         return self.prefix + self.header or f"#{self.index + 1}"
 
@@ -111,11 +111,10 @@ class Cells:
     def __init__(self, contents: Iterable[Content], unit: str = "") -> None:
         distinct = set(contents)
         self.texts = {cell.text for cell in distinct if cell.is_number or not is_missing(cell.text)}
-        self.numbers = {
-            cell.text
-            for cell in distinct
-            if cell.is_number or is_number(without_unit(split_settings(cell.text)[0], unit))
-        }
+        self.numbers = {cell.text for cell in distinct if cell.is_number or _has_number(cell.text, unit)}
+        # The texts that people typed and that may show a decimal mark.
+        self.typed = [cell.text for cell in distinct if not cell.exact]
+        self.has_footnotes = any(cell.footnote for cell in distinct)
 
     @cached_property
     def numeric(self) -> bool:
@@ -128,6 +127,12 @@ class Cells:
 
     def within(self, choices: Sequence[str] | set[str]) -> bool:
         return bool(self.texts) and all(text.casefold() in choices for text in self.texts)
+
+
+def _has_number(text: str, unit: str) -> bool:
+    """Whether a text that is no number is one without its unit and settings, as `12 ms` and `86.4 (5-shot)` are."""
+    bare = without_unit(split_settings(text)[0], unit)
+    return bare != text and is_number(bare)
 
 
 def read_column(index: int, tiers: tuple[str, ...], cells: Cells) -> Column:

@@ -4,15 +4,18 @@ import codecs
 import csv
 import io
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
+from operator import getitem
 
 from app.domain.errors import Invalid
 from app.importers.cells import is_number
 from app.importers.source import Source
-from app.importers.tables.grid import EMPTY, Content, Grid, Row, cut_short, uncoloured
+from app.importers.tables.grid import EMPTY, Content, Grid, Row, check_size, cut_short, uncoloured
 from app.importers.tables.headers import known_header, names_rows
 from app.schemas.imports.options import ImportOptions
 
@@ -24,6 +27,11 @@ WRAPPED_JSON = re.compile(r'(?:(?:```|//|/\*|#)[^\n]*\n\s*)+[\[{]\s*[\[{"]')
 _SAMPLED_ROWS = 60
 # What spreadsheets write to keep a cell as text.
 _AS_TEXT = re.compile(r'="(.*)"|\'([-+=@0-9].*)', re.DOTALL)
+# About what a row takes in memory, each place in it, and each different cell with what is worked out from it.
+_ROW_BYTES, _PLACE_BYTES, _CONTENT_BYTES = 240, 10, 240
+# Spreadsheets pad rows with empty cells and a quoted cell may hold delimiters, so early checks of width allow more.
+_SLACK = 4
+_LONG_LINE = 1 << 16
 _REMARK = re.compile(r"[#*†]|.*(?:: |\.$)")
 
 
@@ -50,37 +58,78 @@ def is_tsv(source: Source) -> bool:
 
 
 def grids(source: Source, options: ImportOptions) -> Iterator[Grid]:
-    text = uncoloured(source.text)
-    if "\0" in text:
-        message = "The file holds NUL characters, so it is not text in this encoding. Name its own with --encoding"
-        raise Invalid.at(message=message, code="bad_encoding")
     delimiter = options.delimiter or _delimiter(source.head_text)
-    if declared := _DECLARED.match(text):
-        text = text[declared.end() - 1 :]
-    # Padding after a closing quote is harmless, and the strict reader would refuse it.
-    if delimiter != " ":
-        text = re.sub(rf'(?<=[^"]") +(?={re.escape(delimiter)}|$)', "", text, flags=re.MULTILINE)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    held, ends_whole = _survey(source, delimiter)
+    reader = csv.reader(_lines(source, delimiter), delimiter=delimiter, skipinitialspace=True, strict=True)
+    memory = _Memory(source, held)
+    columns: list[_Contents] = []
     rows, line = [], 1
     try:
         for cells in reader:
-            rows.append(Row(line, [_content(cell) for cell in cells]))
+            if len(cells) > len(columns):
+                check_size(1, len(cells) // _SLACK)
+                columns += [_Contents(memory) for _ in range(len(cells) - len(columns))]
+            rows.append(Row(line, list(map(getitem, columns, cells))))
             line = reader.line_num + 1
     except csv.Error as error:
         if "end of data" in str(error):
             raise cut_short(f"line {line}", "a quote that opens here is never closed") from None
         message = f"Not valid CSV: {error}. A quote inside a quoted cell is written twice"
         raise Invalid.at(f"line {line}", message=message, code="invalid_csv") from None
-    if not text.endswith("\n"):
+    columns.clear()
+    if not ends_whole:
         _check_ending(rows)
     yield Grid(rows)
 
 
-def _content(cell: str) -> Content:
-    text = cell.strip().strip("\ufeff\u200b")
-    if text[:1] in ("=", "'") and (found := _AS_TEXT.fullmatch(text)):
-        text = found[1] or found[2] or ""
-    return Content(text) if text else EMPTY
+def _survey(source: Source, delimiter: str) -> tuple[int, bool]:
+    """The memory that the file's rows will take, and whether it ends in a line break. Refuses one that is too large."""
+    held, piece = 0, ""
+    for piece in source.pieces():
+        if "\0" in piece:
+            message = "The file holds NUL characters, so it is not text in this encoding. Name its own with --encoding"
+            raise Invalid.at(message=message, code="bad_encoding")
+        held += piece.count("\n") * _ROW_BYTES + piece.count(delimiter) * _PLACE_BYTES
+        source.check_memory(held)
+    return held, uncoloured(piece).endswith("\n")
+
+
+def _lines(source: Source, delimiter: str) -> Iterator[str]:
+    # Padding after a closing quote is harmless, and the strict reader would refuse it.
+    padding = re.compile(rf'(?<=[^"]") +(?={re.escape(delimiter)}|$)')
+    for number, line in enumerate(source.lines()):
+        if number == 0 and _DECLARED.match(line):
+            line = "\n"
+        if len(line) > _LONG_LINE:
+            check_size(1, line.count(delimiter) // _SLACK**2)
+        if "\x1b" in line:
+            line = uncoloured(line)
+        yield padding.sub("", line) if '" ' in line and delimiter != " " else line
+
+
+@dataclass(slots=True)
+class _Memory:
+    source: Source
+    held: int
+
+    def take(self, size: int) -> None:
+        self.held += size
+        self.source.check_memory(self.held)
+
+
+class _Contents(dict[str, Content]):
+    """The cells of one column by their text. Equal cells share one `Content`, and so are worked out only once."""
+
+    def __init__(self, memory: _Memory) -> None:
+        self._memory = memory
+
+    def __missing__(self, cell: str) -> Content:
+        self._memory.take(_CONTENT_BYTES + sys.getsizeof(cell))
+        text = cell.strip().strip("\ufeff\u200b")
+        if text[:1] in ("=", "'") and (found := _AS_TEXT.fullmatch(text)):
+            text = found[1] or found[2] or ""
+        content = self[cell] = Content(text) if text else EMPTY
+        return content
 
 
 def _check_ending(rows: list[Row]) -> None:

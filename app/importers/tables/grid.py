@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from app.domain.errors import Invalid, TooLarge
-from app.importers.cells import is_number, single_spaced
+from app.importers.cells import is_missing, is_number, single_spaced
 from app.importers.source import check_unpacked
+from app.importers.tables.labels import without_icons
 from app.schemas.limits import in_force
 
 # About what an empty cell costs in memory, here and in the workbook library.
@@ -31,14 +32,24 @@ class Content:
     # The file holds it as a number, so its point is a decimal point whatever the cells around it use.
     exact: bool = False
     is_number: bool = field(init=False)
+    _name: str | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self.is_number = is_number(self.text)
 
     @property
     def line(self) -> str:
-        """As a name: on one line, and with `BERT_{base}^{†}` as `BERT_base†`."""
-        return " ".join(_SCRIPT.sub(_unbraced, self.text).split())
+        """The text on one line, and with `BERT_{base}^{†}` as `BERT_base†`."""
+        return " ".join((_SCRIPT.sub(_unbraced, self.text) if "{" in self.text else self.text).split())
+
+    @property
+    def name(self) -> str:
+        """The method, benchmark or metric that it names, without icons. Empty if it is missing."""
+        if self._name is None:
+            name = without_icons(self.line)
+            # A baseline may be called "None".
+            self._name = name if not is_missing(name) or name.casefold() == "none" else ""
+        return self._name
 
 
 def _unbraced(script: re.Match[str]) -> str:

@@ -30,10 +30,13 @@ class Table:
 
 
 def tables_in(grid: Grid, header_row: int | None) -> Iterator[Table | Skipped]:
-    rows = [row for row in grid.rows if row.extent or (grid.itemised and row is grid.rows[0])]
+    extents = [row.extent for row in grid.rows]
+    rows = [
+        row for row, cells in zip(grid.rows, extents, strict=True) if cells or (grid.itemised and row is grid.rows[0])
+    ]
     if not rows:
         return
-    check_size(len(rows), max(row.extent for row in rows))
+    check_size(len(rows), max(extents))
     if grid.itemised:
         yield Table(
             grid,
@@ -59,7 +62,7 @@ def tables_in(grid: Grid, header_row: int | None) -> Iterator[Table | Skipped]:
                 yield Skipped(where=grid.where(row), reason=f"{quoted(', '.join(row.texts))} is above the header.")
         titles = [row.texts[0] for row in above if is_banner(row)]
         repeats = [_spelling(row) for row in rows[top:end]]
-        body = [row for row in rows[end:stop] if row.extent > len(repeats[0]) or not _repeats(row, repeats)]
+        body = [row for row in rows[end:stop] if not _repeats(row, repeats)]
         headings = [*grid.headings, *([" ".join(" ".join(titles).split())] if titles else [])]
         yield Table(grid, grid.where(rows[top]), _headers(grid, rows[top:end], body), body, headings)
         first, start = following, stop
@@ -75,10 +78,12 @@ def _spelling(row: Row) -> list[str]:
 
 
 def _repeats(row: Row, header: Sequence[list[str]]) -> bool:
-    if row.cells[0].text.casefold() not in [tier[0] for tier in header]:
-        return False
-    extent = row.extent
-    return any(_spelling(row)[:extent] == tier[:extent] and not any(tier[extent:]) for tier in header)
+    """Whether the row is one of the header's rows again, as on each page of a long table."""
+    first = row.cells[0].text.casefold()
+    for tier in header:
+        if first == tier[0] and _spelling(row)[: row.extent] == tier[: row.extent] and not any(tier[row.extent :]):
+            return True
+    return False
 
 
 def _recognised(row: Row) -> int:
@@ -163,7 +168,7 @@ def _groups(row: Row, header: Row) -> bool:
 
 
 def _starts_table(row: Row) -> bool:
-    if row.extent < 2 or row.has_numbers or is_banner(row) or any(map(is_missing, row.texts)):
+    if row.has_numbers or row.extent < 2 or is_banner(row) or any(map(is_missing, row.texts)):
         return False
     return any(_is_usual_name(text) for text in row.texts) or (not row.cells[0].text and _recognised(row) > 1)
 

@@ -49,12 +49,14 @@ class Measures:
         if row_describes_it:
             unit = unit or UNITS.get((text_of(row, self._units) or "").casefold())
             direction = self._direction(row) or direction
-        uncertainty = self._uncertainty(where, row, column, cell, skipped)
+        uncertainty = cell.uncertainty
+        if column.index in self._spreads:
+            self._add_spreads(uncertainty, where, row, column, skipped)
         return Measure(name, cell.value, unit, direction, uncertainty, None, place(where, column), cell.decimals)
 
     def report_strays(self, where: str, row: Row, column: Column, skipped: list[Skipped]) -> None:
         """Lists the uncertainties that a row gives for a value that it lacks."""
-        for spread in self._spreads[column.index]:
+        for spread in self._spreads.get(column.index, ()):
             if isinstance(self._spread(row, spread), Cell):
                 reason = f"'{column.title}' has no value for it to belong to."
                 skipped.append(Skipped(where=place(where, spread), reason=reason))
@@ -90,12 +92,12 @@ class Measures:
 
     def _spread(self, row: Row, column: Column) -> Cell | Unreadable | None:
         content = row.cells[column.index]
-        return self._values.number(column, bare_spread(content.text), exact=content.exact)
+        return self._values.number(column.index, bare_spread(content.text), exact=content.exact)
 
-    def _uncertainty(
-        self, where: str, row: Row, column: Column, value: Cell, skipped: list[Skipped]
-    ) -> dict[str, float]:
-        parts = value.uncertainty
+    def _add_spreads(
+        self, parts: dict[str, float], where: str, row: Row, column: Column, skipped: list[Skipped]
+    ) -> None:
+        """Adds what the columns of uncertainty say of a value to the `parts` that its own cell gave."""
         for spread in self._spreads[column.index]:
             cell = self._spread(row, spread)
             if isinstance(cell, Unreadable):
@@ -103,4 +105,3 @@ class Measures:
             elif cell and parts.setdefault(spread.holds.value, cell.value) != cell.value:
                 reason = f"'{column.title}' has an uncertainty of its own."
                 skipped.append(Skipped(where=place(where, spread), reason=reason))
-        return parts

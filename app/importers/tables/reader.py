@@ -61,11 +61,11 @@ def read_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> Iter
         for one in selected
         if not one.plan.obstacle
         for column in one.plan.holding(ColumnKind.VALUE, *SPREADS)
-        for text in written_numbers(one.body.rows, column)
+        for text in written_numbers(one.plan, column)
     )
     usable: list[tuple[_Planned, Values]] = []
     for one in sorted(planned, key=lambda one: not one.plan.numbers):
-        values = Values(one.plan, one.body.rows, options, mark)
+        values = Values(one.plan, mark)
         if not (reason := _obstacle(one, values, alone=one.selected and len(selected) == 1)):
             usable.append((one, values))
         elif one.selected:

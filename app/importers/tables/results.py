@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from app.domain.directions import is_score, known_direction, may_be_count
@@ -43,6 +44,7 @@ class Results:
         self._metrics = plan.holding(ColumnKind.METRIC)
         self._naming = plan.holding(ColumnKind.TASK, ColumnKind.BENCHMARK, ColumnKind.METRIC)
         self._bracketed = any(_METRIC_IN_BRACKETS.search(c.header) for c in plan.holding(ColumnKind.BENCHMARK))
+        self._listed_metric = lru_cache(maxsize=1 << 10)(self._read_listed_metric)
         self._has_setup = any(column.key == SETUP for column in plan.columns)
         # The rows of one result are one row, unless each row has a metric of its own.
         self._row_per_metric = bool(self._metrics) or self._bracketed or plan.columns_are is ColumnsAre.METHODS
@@ -158,18 +160,17 @@ class Results:
 
     def _drafts(self, where: str, row: Row, subject: Subject, skipped: list[Skipped]) -> tuple[list[Draft], bool]:
         """A row's results, and whether it has sizes or costs, which go to each of them."""
-        listed, beside = self._listed_metric(row)
+        listed, beside = self._listed_metric(text_of(row, self._metrics) or "")
         drafts: dict[Hashable, Draft] = {}
         shared: list[tuple[Target, Measure, Cell]] = []
         for target in self.targets:
             column, content = target.column, row.cells[target.column.index]
-            text, in_cell = split_settings(content.text)
-            cell = self._values.number(column, text, exact=content.exact)
+            cell, in_cell = self._values.value(column.index, content)
             if cell is None:
                 self._measures.report_strays(where, row, column, skipped)
                 continue
             if not isinstance(cell, Cell) or target.summary:
-                reason = f"{quoted(text)} sums up other columns." if isinstance(cell, Cell) else cell.reason
+                reason = f"{quoted(content.text)} sums up other columns." if isinstance(cell, Cell) else cell.reason
                 skipped.append(Skipped(where=place(where, column), reason=reason))
                 continue
             name = target.benchmark or subject.benchmark
@@ -190,9 +191,9 @@ class Results:
                 _put(draft, measure, cell)
         return list(drafts.values()), bool(shared)
 
-    def _listed_metric(self, row: Row) -> tuple[MetricLabel, tuple[Setting, ...]]:
+    def _read_listed_metric(self, text: str) -> tuple[MetricLabel, tuple[Setting, ...]]:
         """What the metric column says. Model cards give settings with the metric or in its place: `5-shot, top-1`."""
-        name, settings = split_settings(text_of(row, self._metrics) or "")
+        name, settings = split_settings(text)
         return metric_label(name or (self._options.metric or UNNAMED_METRIC if settings else "")), settings
 
     def _own_subject(

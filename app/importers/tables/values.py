@@ -1,8 +1,8 @@
 """Reading the cells of one table as numbers, dates and settings, by the conventions that the file shows."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from app.domain.names import Scalar
 from app.domain.terms import Role
@@ -13,11 +13,10 @@ from app.importers.dates import date_order, read_date
 from app.importers.findings import Setting
 from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, FLAGS, SPREADS, Column, bare_spread
-from app.importers.tables.grid import Content, Row
+from app.importers.tables.grid import Content
 from app.importers.tables.labels import split_settings
 from app.importers.tables.plan import Plan
 from app.importers.tools.arguments import hashed
-from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnKind
 
 _MARKS = {"point": ".", "comma": ","}
@@ -29,11 +28,10 @@ _ADDRESS_OR_MOMENT = re.compile(r"https?://\S+|[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-
 _LONG_PROMPT = 200
 
 
-def written_numbers(rows: Sequence[Row], column: Column) -> set[str]:
+def written_numbers(plan: Plan, column: Column) -> set[str]:
     """The numbers that people typed in a column, and that may therefore show a decimal mark."""
     unit = headers.unit_in(column.header)
-    typed = {cell.text for row in rows if not (cell := row.cells[column.index]).exact}
-    return {without_unit(bare_spread(text), unit) for text in typed}
+    return {without_unit(bare_spread(text), unit) for text in plan.cells[column.index].typed}
 
 
 def is_guessed_note(column: Column, text: str) -> bool:
@@ -43,19 +41,26 @@ def is_guessed_note(column: Column, text: str) -> bool:
 
 
 class Values:
-    def __init__(self, plan: Plan, rows: Sequence[Row], options: ImportOptions, file_mark: str | None) -> None:
+    def __init__(self, plan: Plan, file_mark: str | None) -> None:
+        options = plan.options
         given = _MARKS.get(options.decimal or "")
         self._file_mark = given or file_mark
         numbers = plan.holding(ColumnKind.VALUE, *SPREADS)
-        self._marks = {c.index: given or decimal_mark(written_numbers(rows, c)) or file_mark for c in numbers}
+        self._marks = {c.index: given or decimal_mark(written_numbers(plan, c)) or file_mark for c in numbers}
         self._units = {
             c.index: headers.unit_in(plan.columns[c.index if c.of is None else c.of].header) for c in numbers
         }
         dates = (text for column in plan.holding(ColumnKind.DATE) for text in plan.texts(column))
         self._order = options.date_order or date_order(dates)
+        self.value = lru_cache(maxsize=1 << 14)(self._read_value)
 
-    def number(self, column: Column, text: str, *, exact: bool) -> Cell | Unreadable | None:
-        cell = read_cell_in_unit(text, self._units[column.index], "." if exact else self._marks[column.index])
+    def _read_value(self, index: int, content: Content) -> tuple[Cell | Unreadable | None, tuple[Setting, ...]]:
+        """The number in a cell of a column of values, and the settings beside it: `86.4 (5-shot)`."""
+        text, settings = split_settings(content.text)
+        return self.number(index, text, exact=content.exact), settings
+
+    def number(self, index: int, text: str, *, exact: bool) -> Cell | Unreadable | None:
+        cell = read_cell_in_unit(text, self._units[index], "." if exact else self._marks[index])
         if isinstance(cell, Unreadable) and cell.ambiguous:
             return Unreadable(f"{cell.reason} Give --decimal point or --decimal comma.")
         return cell
