@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from app.importers.findings import Format
 from app.importers.source import Source
-from app.importers.tables import delimited, latex, lists, markdown, workbook
+from app.importers.tables import delimited, latex, lists, markdown, ods, workbook, xls
 from app.importers.tables.grid import Grid
 from app.importers.tables.reader import read_tables
 from app.schemas.imports.options import ImportOptions
@@ -18,6 +18,8 @@ def _format(
 
 
 FORMATS = (
+    _format("ods", ods.recognises, ods.grids),
+    _format("xls", xls.recognises, xls.grids),
     _format("xlsx", workbook.recognises, workbook.grids),
     _format("json", lists.is_json, lists.json_grids),
     _format("markdown", markdown.recognises, markdown.grids),

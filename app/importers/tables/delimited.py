@@ -4,18 +4,16 @@ import codecs
 import csv
 import io
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 from operator import getitem
 
 from app.domain.errors import Invalid
 from app.importers.cells import is_number
 from app.importers.source import Source
-from app.importers.tables.grid import EMPTY, Content, Grid, Row, check_size, cut_short, uncoloured
+from app.importers.tables.grid import EMPTY, Content, Grid, Memory, Row, check_size, cut_short, uncoloured
 from app.importers.tables.headers import known_header, names_rows
 from app.schemas.imports.options import ImportOptions
 
@@ -27,8 +25,6 @@ WRAPPED_JSON = re.compile(r'(?:(?:```|//|/\*|#)[^\n]*\n\s*)+[\[{]\s*[\[{"]')
 _SAMPLED_ROWS = 60
 # What spreadsheets write to keep a cell as text.
 _AS_TEXT = re.compile(r'="(.*)"|\'([-+=@0-9].*)', re.DOTALL)
-# About what a row takes in memory, each place in it, and each different cell with what is worked out from it.
-_ROW_BYTES, _PLACE_BYTES, _CONTENT_BYTES = 240, 10, 240
 # Spreadsheets pad rows with empty cells and a quoted cell may hold delimiters, so early checks of width allow more.
 _SLACK = 4
 _LONG_LINE = 1 << 16
@@ -59,9 +55,9 @@ def is_tsv(source: Source) -> bool:
 
 def grids(source: Source, options: ImportOptions) -> Iterator[Grid]:
     delimiter = options.delimiter or _delimiter(source.head_text)
-    held, ends_whole = _survey(source, delimiter)
+    memory = Memory(source)
+    ends_whole = _survey(source, delimiter, memory)
     reader = csv.reader(_lines(source, delimiter), delimiter=delimiter, skipinitialspace=True, strict=True)
-    memory = _Memory(source, held)
     columns: list[_Contents] = []
     rows, line = [], 1
     try:
@@ -82,16 +78,15 @@ def grids(source: Source, options: ImportOptions) -> Iterator[Grid]:
     yield Grid(rows)
 
 
-def _survey(source: Source, delimiter: str) -> tuple[int, bool]:
-    """The memory that the file's rows will take, and whether it ends in a line break. Refuses one that is too large."""
-    held, piece = 0, ""
+def _survey(source: Source, delimiter: str, memory: Memory) -> bool:
+    """Refuses a file that is no text or has too many rows, before any is built. Says if it ends in a line break."""
+    piece = ""
     for piece in source.pieces():
         if "\0" in piece:
             message = "The file holds NUL characters, so it is not text in this encoding. Name its own with --encoding"
             raise Invalid.at(message=message, code="bad_encoding")
-        held += piece.count("\n") * _ROW_BYTES + piece.count(delimiter) * _PLACE_BYTES
-        source.check_memory(held)
-    return held, uncoloured(piece).endswith("\n")
+        memory.take_rows(piece.count("\n"), piece.count(delimiter))
+    return uncoloured(piece).endswith("\n")
 
 
 def _lines(source: Source, delimiter: str) -> Iterator[str]:
@@ -107,24 +102,14 @@ def _lines(source: Source, delimiter: str) -> Iterator[str]:
         yield padding.sub("", line) if '" ' in line and delimiter != " " else line
 
 
-@dataclass(slots=True)
-class _Memory:
-    source: Source
-    held: int
-
-    def take(self, size: int) -> None:
-        self.held += size
-        self.source.check_memory(self.held)
-
-
 class _Contents(dict[str, Content]):
     """The cells of one column by their text. Equal cells share one `Content`, and so are worked out only once."""
 
-    def __init__(self, memory: _Memory) -> None:
+    def __init__(self, memory: Memory) -> None:
         self._memory = memory
 
     def __missing__(self, cell: str) -> Content:
-        self._memory.take(_CONTENT_BYTES + sys.getsizeof(cell))
+        self._memory.take_content(cell)
         text = cell.strip().strip("\ufeff\u200b")
         if text[:1] in ("=", "'") and (found := _AS_TEXT.fullmatch(text)):
             text = found[1] or found[2] or ""

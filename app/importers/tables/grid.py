@@ -1,18 +1,21 @@
 """What every table syntax is read into: rows of text, each with its place in the file."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from app.domain.errors import Invalid, TooLarge
 from app.importers.cells import is_missing, is_number, single_spaced
-from app.importers.source import check_unpacked
+from app.importers.source import Source, check_unpacked
 from app.importers.tables.labels import without_icons
 from app.schemas.limits import in_force
 
-# About what an empty cell costs in memory, here and in the workbook library.
+# What each place of a table's full rectangle counts for.
 _CELL_BYTES = 32
+# About what a row takes in memory, each place in it, and each different cell with what is worked out from it.
+_ROW_BYTES, _PLACE_BYTES, _CONTENT_BYTES = 240, 20, 240
 # Stands where markup began or ended, so that `85<small>3</small>` cannot close up into 853.
 EDGE = "\ue000"
 _BETWEEN_DIGITS = re.compile(f"(?<=[0-9]){EDGE}+(?=[0-9])")
@@ -110,6 +113,24 @@ class Grid:
 
     def where(self, row: Row) -> str:
         return f"{self.counted_in} {row.number}"
+
+
+class Memory:
+    """Counts what a file's tables take in memory as they are built, and refuses the file once past the limit."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._held = source, 0
+
+    def take(self, size: int) -> None:
+        self._held += size
+        self._source.check_memory(self._held)
+
+    def take_rows(self, rows: int, places: int) -> None:
+        """For rows with this many places between them, whether or not those are empty."""
+        self.take(rows * _ROW_BYTES + places * _PLACE_BYTES)
+
+    def take_content(self, text: str) -> None:
+        self.take(_CONTENT_BYTES + sys.getsizeof(text))
 
 
 def check_size(height: int, width: int) -> None:

@@ -85,6 +85,12 @@ _EXAMPLE_COUNT = re.compile(
 _UNIT = re.compile(r"[(\[](?:in )?([^\W\d][\w/]{0,11})[)\]]|[ _]([mµμn]?s|sec|min|[KMG]i?B|dB)(?: ?[↑↓])?$")
 # These sort benchmarks into kinds, unless they part one benchmark.
 CATEGORIES = ("category", "capability", "area", "domain", "task type")
+# A title made of these words, above a well-known benchmark, only says what that tests. "Translated" would say more.
+ABILITIES = {
+    "general", "knowledge", "world", "reasoning", "commonsense", "common", "sense", "math", "maths", "mathematics",
+    "mathematical", "code", "coding", "science", "stem", "language", "understanding", "reading", "comprehension", "qa",
+    "question", "answering", "instruction", "following", "alignment", "agentic", "tasks", "benchmarks", "and",
+}  # fmt: skip
 
 # The phrase that marks a column as the uncertainty of another. The rest of the header names that other.
 _SPREADS = {

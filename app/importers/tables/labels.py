@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from app.domain.directions import HIGHER, LOWER, is_average, is_score, known_direction
+from app.domain.known_benchmarks import known_benchmark
 from app.domain.terms import Direction, Unit
 from app.importers.findings import Setting
 from app.importers.shots import SHOTS, shots_in, without_shots
@@ -104,6 +105,12 @@ def benchmark_label(text: str, metric_in_brackets: bool = False) -> BenchmarkLab
 def _is_metric_of_benchmark(part: str) -> bool:
     """`Quiz (overall)` and `Quiz (real time)` name a part of a benchmark."""
     return bool(known_direction(part).sign) and not is_average(part) and (is_score(part) or " " not in part)
+
+
+def is_known_benchmark(label: str) -> bool:
+    """Whether a header names a well-known benchmark, perhaps with its metric or settings."""
+    name = benchmark_label(label).name
+    return known_benchmark((split_metric(name) or (name,))[0]) is not None
 
 
 def names_a_metric(text: str) -> bool:

@@ -10,7 +10,7 @@ from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, Column
 from app.importers.tables.grid import Row
 from app.importers.tables.groupings import read_groupings
-from app.importers.tables.labels import names_a_metric
+from app.importers.tables.labels import is_known_benchmark, is_summary, names_a_metric
 from app.importers.tables.layout import Table
 from app.importers.tables.plan import Plan
 from app.importers.tables.spreads import with_spreads_attached
@@ -30,6 +30,8 @@ def plan_of(table: Table, rows: Sequence[Row], options: ImportOptions) -> Plan:
         for column in plan.holding(ColumnKind.METHOD):
             # The corner of such a table often says "Model" of the header beside it.
             plan.put(replace(column, holds=ColumnKind.SETTING, key=column.title))
+    elif _has_benchmarks_for_columns(plan):
+        plan.columns_are = ColumnsAre.BENCHMARKS
     _read_row_labels(plan)
     _keep_replaced_names(plan)
     _read_numbers_beside_value(plan)
@@ -91,6 +93,14 @@ def _has_methods_for_columns(plan: Plan) -> bool:
         and headers.words(column.header) not in headers.SPLITS
     ]
     return 2 * len(names) > len(scores)
+
+
+def _has_benchmarks_for_columns(plan: Plan) -> bool:
+    """Whether most of its scores stand under well-known benchmarks, and no benchmark is named anywhere else."""
+    if plan.options.benchmark or plan.holding(ColumnKind.BENCHMARK):
+        return False
+    scores = [column for column in plan.numbers if is_score(column.header) and not is_summary(column.header)]
+    return 2 * sum(any(map(is_known_benchmark, column.tiers)) for column in scores) > len(scores)
 
 
 def _label_column(plan: Plan) -> Column | None:

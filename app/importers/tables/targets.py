@@ -1,6 +1,7 @@
 """What a table's headers and headings say of the values under them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.domain.directions import is_score, known_direction
@@ -11,6 +12,7 @@ from app.importers.tables import headers
 from app.importers.tables.columns import CHOSEN, Column
 from app.importers.tables.labels import (
     MetricLabel,
+    is_known_benchmark,
     is_summary,
     metric_label,
     names_a_metric,
@@ -40,7 +42,8 @@ class Target:
 
 def targets_of(plan: Plan) -> list[Target]:
     columns = plan.holding(ColumnKind.VALUE)
-    targets = [_target(column, plan.columns_are) for column in columns]
+    categories = _categories(columns) if plan.columns_are is ColumnsAre.BENCHMARKS else set()
+    targets = [_target(column, plan.columns_are, categories) for column in columns]
     counts = [index for index, column in enumerate(columns) if _counts_examples(column, plan)]
     if len(counts) == 1:
         label = metric_label(columns[counts[0]].header)
@@ -48,6 +51,19 @@ def targets_of(plan: Plan) -> list[Target]:
             label = label._replace(direction=Direction.NEUTRAL)
         targets[counts[0]] = Target(columns[counts[0]], label, shared=True, counts_examples=True)
     return targets
+
+
+def _categories(columns: Sequence[Column]) -> set[str]:
+    """The titles that only sort benchmarks into kinds, as "Math" above GSM8K does."""
+    titled = [column for column in columns if len(column.tiers) > 1]
+    # The same name under two titles must keep them.
+    if len({column.tiers[1:] for column in titled}) < len(titled):
+        return set()
+    return {
+        column.tiers[0]
+        for column in titled
+        if is_known_benchmark(column.tiers[1]) and headers.ABILITIES.issuperset(headers.words(column.tiers[0]).split())
+    }
 
 
 def _counts_examples(column: Column, plan: Plan) -> bool:
@@ -60,16 +76,17 @@ def _counts_examples(column: Column, plan: Plan) -> bool:
     return plan.columns_are is not ColumnsAre.BENCHMARKS and any(map(is_score, others))
 
 
-def _target(column: Column, columns_are: ColumnsAre) -> Target:
-    label = metric_label(column.header)
+def _target(column: Column, columns_are: ColumnsAre, categories: set[str]) -> Target:
+    tiers = column.tiers[1:] if len(column.tiers) > 1 and column.tiers[0] in categories else column.tiers
+    label = metric_label(header := " ".join(tiers))
     if columns_are is ColumnsAre.METRICS:
         return Target(column, label._replace(name="") if column.is_plain_value else label)
     if not is_score(column.header) and column.claim != CHOSEN:
         return Target(column, label, shared=True)
-    lowest = metric_label(column.tiers[-1]) if len(column.tiers) > 1 else None
-    name, metric = column.header, MetricLabel("")
+    lowest = metric_label(tiers[-1]) if len(tiers) > 1 else None
+    name, metric = header, MetricLabel("")
     if lowest and names_a_metric(lowest.name):
-        name, metric = " ".join(column.tiers[:-1]), lowest._replace(name=lowest.name.strip("()"))
+        name, metric = " ".join(tiers[:-1]), lowest._replace(name=lowest.name.strip("()"))
     elif parts := split_metric(label.name):
         name, metric = parts[0], label._replace(name=parts[1])
     summary = is_summary(metric_label(name).name)

@@ -3,46 +3,36 @@
 import posixpath
 import re
 from collections.abc import Callable
-from enum import Enum
-from xml.parsers import expat
 from zipfile import ZipFile
 
-from app.importers.tables.grid import check_size
+from app.importers.tables.grid import Memory
+from app.importers.tables.sheets import Attributes, Shown, scan_xml, shown_by, unprefixed
 
-Attributes = dict[str, str]
 _BUILT_IN = {"9": "0%", "10": "0.00%", "17": "mmm-yy"}
-_LITERALS = re.compile(r'"[^"]*"|\\.|\[[^\[\]]*\]|[_*].')
+# The library holds a sheet as its own cells and as lists, and then come the rows made of those.
+_COPIES = 5
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,9})")
 
 
-class Shown(Enum):
-    # 0.765 is shown as 76.5%.
-    PERCENT = "percent"
-    # 76.5 is shown as 76.5%.
-    PERCENT_SIGN = "percent sign"
-    MONTH = "month"
-    # The library gives these cells as empty.
-    NO_VALUE = "(an error, or a formula that was never calculated)"
-
-
-def survey(archive: ZipFile) -> dict[str, dict[tuple[int, int], Shown]]:
+def survey(archive: ZipFile, memory: Memory) -> dict[str, dict[tuple[int, int], Shown]]:
     """For each sheet by name, the cells that are not shown as they are stored, by row and column from 0."""
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
     links = _elements(archive, parts["xl/_rels/workbook.xml.rels"], "Relationship")
     targets = {link["Id"]: posixpath.normpath(posixpath.join("/xl", link["Target"]))[1:].lower() for link in links}
     styles = _styles(archive, parts["xl/styles.xml"]) if "xl/styles.xml" in parts else {}
+    texts = _text_sizes(archive, parts["xl/sharedstrings.xml"]) if "xl/sharedstrings.xml" in parts else []
     sheets = {}
     for listed in _elements(archive, parts["xl/workbook.xml"], "sheet"):
-        sheet = _Sheet(styles)
+        sheet = _Sheet(styles, texts, memory)
         _scan(archive, parts[targets[listed["id"]]], sheet.start, sheet.text)
         sheets[listed["name"]] = sheet.shown
     return sheets
 
 
 class _Sheet:
-    def __init__(self, styles: dict[str, Shown | None]) -> None:
+    def __init__(self, styles: dict[str, Shown | None], text_sizes: list[int], memory: Memory) -> None:
         self.shown: dict[tuple[int, int], Shown] = {}
-        self._styles = styles
+        self._styles, self._text_sizes, self._memory = styles, text_sizes, memory
         self._row = self._column = -1
         self._height = self._width = 0
         self._cell: Attributes = {}
@@ -59,13 +49,20 @@ class _Sheet:
         elif tag in ("v", "is", "f"):
             # The library lays a sheet out in full, so one cell far away would take all the memory.
             if self._row >= self._height or self._column >= self._width:
-                self._height, self._width = max(self._height, self._row + 1), max(self._width, self._column + 1)
-                check_size(self._height, self._width)
+                self._grow(max(self._height, self._row + 1), max(self._width, self._column + 1))
+            self._memory.take_content("")
             if tag == "f" and self._cell.get("t") != "str":
                 self.shown[self._row, self._column] = Shown.NO_VALUE
 
+    def _grow(self, height: int, width: int) -> None:
+        self._memory.take_rows(height - self._height, _COPIES * (height * width - self._height * self._width))
+        self._height, self._width = height, width
+
     def text(self, text: str) -> None:
         if self._inside == "v" and text.strip():
+            if self._cell.get("t") == "s":
+                # Each cell gets copies of its own of a text that the file holds once.
+                self._memory.take(_COPIES * self._text_sizes[int(text)])
             self.shown.pop((self._row, self._column), None)
             if look := Shown.NO_VALUE if self._cell.get("t") == "e" else self._styles.get(self._cell.get("s", "0")):
                 self.shown[self._row, self._column] = look
@@ -93,14 +90,7 @@ def _styles(archive: ZipFile, part: str) -> dict[str, Shown | None]:
             formats.append(attributes.get("numFmtId", "0"))
 
     _scan(archive, part, start)
-    return {str(index): _shown(codes.get(number, "")) for index, number in enumerate(formats)}
-
-
-def _shown(code: str) -> Shown | None:
-    active = _LITERALS.sub("", code).lower()
-    if "%" in code:
-        return Shown.PERCENT if "%" in active else Shown.PERCENT_SIGN
-    return Shown.MONTH if "y" in active and "d" not in active else None
+    return {str(index): shown_by(codes.get(number, "")) for index, number in enumerate(formats)}
 
 
 def _elements(archive: ZipFile, part: str, wanted: str) -> list[Attributes]:
@@ -108,21 +98,26 @@ def _elements(archive: ZipFile, part: str, wanted: str) -> list[Attributes]:
 
     def start(tag: str, attributes: Attributes) -> None:
         if tag == wanted:
-            found.append({name.rpartition(":")[2]: value for name, value in attributes.items()})
+            found.append(unprefixed(attributes))
 
     _scan(archive, part, start)
     return found
 
 
+def _text_sizes(archive: ZipFile, part: str) -> list[int]:
+    """The length of each text that cells share."""
+    sizes: list[int] = []
+
+    def text(piece: str) -> None:
+        if sizes:
+            sizes[-1] += len(piece)
+
+    _scan(archive, part, lambda tag, _: sizes.append(0) if tag == "si" else None, text)
+    return sizes
+
+
 def _scan(
     archive: ZipFile, part: str, start: Callable[[str, Attributes], None], text: Callable[[str], None] | None = None
 ) -> None:
-    def refuse(*_: object) -> None:
-        raise ValueError(f"its part {part} declares entities")
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = lambda tag, attributes: start(tag.rpartition(":")[2], attributes)
-    parser.CharacterDataHandler = text
-    parser.EntityDeclHandler = refuse
     with archive.open(part) as file:
-        parser.ParseFile(file)
+        scan_xml(file, start, text)
