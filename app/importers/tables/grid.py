@@ -16,6 +16,8 @@ from app.schemas.limits import in_force
 _CELL_BYTES = 32
 # About what a row takes in memory, each place in it, and each different cell with what is worked out from it.
 _ROW_BYTES, _PLACE_BYTES, _CONTENT_BYTES = 240, 20, 240
+# A parser keeps several objects for each piece of markup.
+_MARKUP_BYTES = 1500
 # Stands where markup began or ended, so that `85<small>3</small>` cannot close up into 853.
 EDGE = "\ue000"
 _BETWEEN_DIGITS = re.compile(f"(?<=[0-9]){EDGE}+(?=[0-9])")
@@ -129,6 +131,10 @@ class Memory:
         """For rows with this many places between them, whether or not those are empty."""
         self.take(rows * _ROW_BYTES + places * _PLACE_BYTES)
 
+    def take_markup(self, text: str, signs: str) -> None:
+        """For parsing a text in which each of these signs may start a cell, a tag or a command."""
+        self.take(sum(map(text.count, signs)) * _MARKUP_BYTES)
+
     def take_content(self, text: str) -> None:
         self.take(_CONTENT_BYTES + sys.getsizeof(text))
 
@@ -141,8 +147,9 @@ def check_size(height: int, width: int) -> None:
         raise TooLarge(f"A table has more columns than {limits.describe('max_batch_items')}.")
 
 
-def check_tables(tables: int, skipped: int) -> None:
-    """Refuses a file of countless tables, or of countless rows that belong to none."""
+def check_tables(tables: int, skipped: int, places: int) -> None:
+    """Refuses a file with too many tables, rows that belong to none, or places in all its tables together."""
+    check_unpacked(places * _CELL_BYTES)
     limits = in_force.get()
     if max(tables, skipped) > limits.max_batch_items:
         raise TooLarge(f"The file has more tables, or rows outside them, than {limits.describe('max_batch_items')}.")

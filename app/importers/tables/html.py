@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from app.domain.errors import Invalid
-from app.importers.tables.grid import EDGE, Content, Grid, cut_short, without_edges
+from app.importers.tables.grid import EDGE, Content, Grid, Memory, cut_short, without_edges
 from app.importers.tables.spans import Span, SpannedRow, lay_out
 
 # A struck-out number is not a result, and a raised one is not another digit.
@@ -55,7 +55,8 @@ class _Parser(HTMLParser):
     def __init__(self, first_line: int = 0) -> None:
         super().__init__()
         self.first_line = first_line
-        self.grids: list[Grid] = []
+        # Each table's caption and rows.
+        self.tables: list[tuple[str, list[SpannedRow]]] = []
         self.depth = 0
         self.cell: _Cell | None = None
         self._rows: list[tuple[int, list[_Cell]]] = []
@@ -94,8 +95,7 @@ class _Parser(HTMLParser):
             SpannedRow(line, [Span(c.content, c.columns, c.rows) for c in cells], any(c.emphasised for c in cells[:1]))
             for line, cells in self._rows
         ]
-        caption = self._caption.content.line
-        self.grids.append(Grid(lay_out(rows, placeholders=False), headings=[caption] if caption else [], spans=True))
+        self.tables.append((self._caption.content.line, rows))
         self._rows, self._caption = [], _Cell()
 
     def take(self, markup: str) -> None:
@@ -110,7 +110,7 @@ def _span(attributes: dict[str, str | None], name: str) -> int:
     return max(int(found[1]), 1) if found else 1
 
 
-def grids(lines: Sequence[str], start: int) -> tuple[list[Grid], int]:
+def grids(lines: Sequence[str], start: int, memory: Memory) -> tuple[list[Grid], int]:
     """The tables that begin in the block at this line, and the line after them. Blank lines do not end a table."""
     parser, end = _Parser(start), start
     while end < len(lines) and (parser.depth or lines[end].strip()):
@@ -120,7 +120,10 @@ def grids(lines: Sequence[str], start: int) -> tuple[list[Grid], int]:
             raise cut_short(f"line {start + parser.getpos()[0]}", "a tag or comment that opens here is never closed")
     if parser.depth:
         raise cut_short(f"line {start + 1}", "a <table> that opens here is never closed")
-    return parser.grids, end
+    return [
+        Grid(lay_out(rows, memory, placeholders=False), headings=[caption] if caption else [], spans=True)
+        for caption, rows in parser.tables
+    ], end
 
 
 def content_of(markup: str) -> Content:

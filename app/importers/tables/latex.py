@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from app.domain.errors import Invalid
 from app.importers.source import Source
-from app.importers.tables.grid import EMPTY, Content, Grid, Row, cut_short
+from app.importers.tables.grid import EMPTY, Content, Grid, Memory, Row, cut_short
 from app.importers.tables.latex_cells import CellReader, group_end
 from app.importers.tables.spans import SpannedRow, lay_out
 from app.schemas.imports.options import ImportOptions
@@ -39,11 +39,14 @@ def recognises(source: Source) -> bool:
 
 
 def grids(source: Source, _: ImportOptions) -> Iterator[Grid]:
-    return _Document(source.text).grids()
+    memory = Memory(source)
+    memory.take_markup(source.text, "&\\")
+    return _Document(source.text, memory).grids()
 
 
 class _Document:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, memory: Memory) -> None:
+        self._memory = memory
         self._text = text = _COMMENT.sub(lambda found: found[1] or "", text)
         self._line_ends = [found.start() for found in re.finditer("\n", text)]
         self._floats = [found.start() for found in _FLOAT.finditer(text)]
@@ -62,7 +65,7 @@ class _Document:
                 position = group_end(self._text, start) or len(self._text)
             joints = _joints(self._text[start + 1 : position - 1]) if position < len(self._text) else {}
             rows, position = self._rows(begin, position)
-            laid = [_joined(row, joints) for row in lay_out(rows, placeholders=True)]
+            laid = [_joined(row, joints) for row in lay_out(rows, self._memory, placeholders=True)]
             yield Grid(laid, headings=self._caption(begin.start()), spans=True)
 
     def _rows(self, begin: re.Match[str], start: int) -> tuple[list[SpannedRow], int]:

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from app.importers.source import Source
 from app.importers.tables import html
-from app.importers.tables.grid import EDGE, EMPTY, Content, Grid, Row, cut_short, uncoloured, without_edges
+from app.importers.tables.grid import EDGE, EMPTY, Content, Grid, Memory, Row, cut_short, uncoloured, without_edges
 from app.importers.tables.latex_cells import CellReader
 from app.schemas.imports.options import ImportOptions
 
@@ -37,15 +37,17 @@ def recognises(source: Source) -> bool:
 
 
 def grids(source: Source, _: ImportOptions) -> Iterator[Grid]:
-    text = uncoloured(source.text)
+    text, memory = uncoloured(source.text), Memory(source)
+    memory.take_markup(text, "\n|<")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front.group().count("\n") + text[front.end() :]
     footnotes = {name: note.strip() for name, note in _FOOTNOTE.findall(text)}
-    yield from _Page(_FOOTNOTE.sub("", text), footnotes).grids()
+    yield from _Page(_FOOTNOTE.sub("", text), footnotes, memory).grids()
 
 
 class _Page:
-    def __init__(self, text: str, footnotes: Mapping[str, str]) -> None:
+    def __init__(self, text: str, footnotes: Mapping[str, str], memory: Memory) -> None:
+        self._memory = memory
         self._lines = text.split("\n")
         self._footnotes = footnotes
         self._references: dict[str, object] = {}
@@ -67,7 +69,7 @@ class _Page:
                 done = self._resumed(end)
                 yield self._bars(start, done)
             elif token.type == "html_block" and "<table" in token.content.lower():
-                found, done = html.grids(self._lines, start)
+                found, done = html.grids(self._lines, start, self._memory)
                 yield from (replace(grid, headings=[*self._under(), *grid.headings]) for grid in found)
             elif token.type in ("fence", "code_block", "paragraph_open", "html_block"):
                 yield from self._unparsed(token, start, end)

@@ -11,6 +11,7 @@ from app.importers.tables.headers import unit_in
 from app.importers.tables.layout import Table
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnKind, ColumnsAre
+from app.schemas.limits import in_force
 
 SECTION, SETUP, HEADING = "section", "setup", "heading"
 
@@ -76,5 +77,12 @@ class Plan:
             return (
                 f"No column names the benchmark. Give --benchmark NAME,{headed} --column HEADER=benchmark or, "
                 "if each column is a benchmark or a method, --columns-are benchmarks or --columns-are methods."
+            )
+        limits, columns = in_force.get(), [column.index for column in self.numbers]
+        filled = (sum(row.cells[index].is_number for index in columns) for row in self.rows)
+        if self.columns_are is ColumnsAre.METRICS and all(count > limits.max_result_metrics for count in filled):
+            return (
+                f"Each row has more metrics than {limits.describe('max_result_metrics')}. "
+                "If each column is a benchmark or a method, give --columns-are benchmarks or --columns-are methods."
             )
         return None

@@ -46,12 +46,7 @@ class _Planned:
 
 def read_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> Iterator[Reading]:
     _check_options(options)
-    tables: list[Table] = []
-    passed: list[Skipped] = []
-    for grid in grids:
-        for part in tables_in(grid, options.header_row) if isinstance(grid, Grid) else [grid]:
-            tables.append(part) if isinstance(part, Table) else passed.append(part)
-            check_tables(len(tables), len(passed))
+    tables, passed = _find_tables(grids, options)
     planned = list(_planned(tables, options))
     selected = [one for one in planned if one.selected]
     passed += [_skipped(one, "--table leaves it out.") for one in planned if not one.selected]
@@ -73,6 +68,22 @@ def read_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> Iter
             yield _skipped(one, reason + choose)
     yield from _read_all(usable, options)
     yield from passed
+
+
+def _find_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> tuple[list[Table], list[Skipped]]:
+    """The tables of a file, and what belongs to none."""
+    tables: list[Table] = []
+    passed: list[Skipped] = []
+    places = 0
+    for grid in grids:
+        for part in tables_in(grid, options.header_row) if isinstance(grid, Grid) else [grid]:
+            if isinstance(part, Table):
+                tables.append(part)
+                places += len(part.rows) * len(part.headers)
+            else:
+                passed.append(part)
+            check_tables(len(tables), len(passed), places)
+    return tables, passed
 
 
 def _read_all(usable: Sequence[tuple[_Planned, Values]], options: ImportOptions) -> Iterator[Reading]:
