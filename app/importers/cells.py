@@ -66,6 +66,7 @@ _RESPELLINGS: list[tuple[re.Pattern[str], Any]] = [
         (r"(?<=[0-9]) ?(?:[x×·]|\\times) ?10\^\{?([-+]?[0-9]+)\}?", r"e\1"),
     )
 ]
+_MAY_BE_RESPELLED = re.compile(r"[^0-9A-Za-z .,%:/-]")
 _DIGITS = r"(?:[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)"
 _DECIMAL = r"[0-9]+\.[0-9]+"
 _EXPONENT = r"(?:[eE][-+]?[0-9]{1,3})?"
@@ -155,7 +156,9 @@ def without_unit(text: str, unit: str) -> str:
 
 def is_number(text: str) -> bool:
     """Whether the cell is written as one number, even if its value is left open."""
-    return bool(_PLAIN.fullmatch(text)) or (not text[:1].isalpha() and isinstance(read_cell(text, "."), Cell))
+    return bool(_PLAIN.fullmatch(text)) or (
+        not text[:1].isalpha() and isinstance(read_cell(text, "."), Cell)
+    )
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -184,10 +187,11 @@ def quoted(text: str) -> str:
 
 
 def _parts(text: str) -> re.Match[str] | None:
-    if len(text) > _LONGEST or re.search(r"\n(?!\s*[(±])", text.strip()):
+    if len(text) > _LONGEST or ("\n" in text and re.search(r"\n(?!\s*[(±])", text.strip())):
         return None
-    text = " ".join(text.translate(_FULL_WIDTH).split())
-    if (found := _CELL.fullmatch(text)) and not found["after"]:
+    text = " ".join((text if text.isascii() else text.translate(_FULL_WIDTH)).split())
+    found = _CELL.fullmatch(text)
+    if (found and not found["after"]) or not _MAY_BE_RESPELLED.search(text):
         return found
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)

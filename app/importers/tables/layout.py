@@ -11,9 +11,11 @@ from app.importers.tables.grid import Grid, Row, check_size
 from app.importers.tables.headers import known_header, names_rows, words
 from app.schemas.imports.reports import Skipped
 
+# A tier is one row of a header.
 _MOST_TIERS = 3
-# How far down a header is looked for.
-_REACH = 100
+_MOST_ROWS_ABOVE_HEADER = 100
+# Fewer than the headers that may name methods: a row of results may well be called "Baseline".
+_SURE_HEADERS = ("model", "method", "system", "benchmark", "dataset", "task")
 # What pandas writes for no label, and what a row of units has for none.
 _NO_LABEL = re.compile(r"Unnamed: [0-9]+(?:_level_[0-9])?|[-–—]", re.IGNORECASE)
 
@@ -30,6 +32,7 @@ class Table:
 
 
 def tables_in(grid: Grid, header_row: int | None) -> Iterator[Table | Skipped]:
+    """Each table of the grid from the top down, and the rows above a header that are not its title."""
     extents = [row.extent for row in grid.rows]
     rows = [
         row for row, cells in zip(grid.rows, extents, strict=True) if cells or (grid.itemised and row is grid.rows[0])
@@ -53,9 +56,9 @@ def tables_in(grid: Grid, header_row: int | None) -> Iterator[Table | Skipped]:
         return
     start = 0
     while first is not None:
-        top, end = _tiers(rows, first, start)
+        top, end = _header_span(rows, first, start)
         following = _next_header(rows, top, end)
-        stop = len(rows) if following is None else _start_of(rows, following, end)
+        stop = len(rows) if following is None else _table_start(rows, following, end)
         above = rows[start:top]
         for row in above:
             if not is_banner(row):
@@ -69,7 +72,7 @@ def tables_in(grid: Grid, header_row: int | None) -> Iterator[Table | Skipped]:
 
 
 def is_banner(row: Row) -> bool:
-    """One text and nothing else: a title, a section or a remark."""
+    """Whether the row has one text and nothing else, as a title, a section or a remark does."""
     return not row.has_numbers and len(set(row.texts)) == 1
 
 
@@ -86,12 +89,19 @@ def _repeats(row: Row, header: Sequence[list[str]]) -> bool:
     return False
 
 
-def _recognised(row: Row) -> int:
+def _known_names(row: Row) -> int:
+    """How many of its cells are well-known headers or metrics."""
     return sum(bool(known_header(text)) or bool(known_direction(text).sign) for text in row.texts)
+
+
+def _has_name_header(row: Row) -> bool:
+    """Whether one of its cells heads the rows' names, as "Model" and "Benchmark" do."""
+    return any(map(names_rows, row.texts))
 
 
 def _may_be_header(row: Row) -> bool:
     texts = row.texts
+    # A label such as "Date:", or a comment.
     if row.extent < 2 or texts[0].endswith(":") or (texts[0].startswith("# ") and not known_header(texts[0][2:])):
         return False
     if is_banner(row):
@@ -102,109 +112,111 @@ def _may_be_header(row: Row) -> bool:
 
 
 def _first_header(grid: Grid, rows: Sequence[Row], header_row: int | None) -> int | None:
+    """The index of the first table's main header row: the one that is asked for, marked as such, or most like one."""
     if header_row:
         return next((index for index, row in enumerate(rows) if row.number == header_row), None)
-    if grid.headed and rows[0] is grid.rows[0] and not (len(rows) > 1 and _is_upper(rows[0], rows[1])):
+    if grid.headed and rows[0] is grid.rows[0] and not (len(rows) > 1 and _is_above_header(rows[0], rows[1])):
         return 0
+    candidates = _header_candidates(rows)
+    if not candidates:
+        return None
+    widest = max(rows[index].extent for index in candidates)
+    # A much narrower row is a remark above the table, whatever it says.
+    named = [index for index in candidates if 2 * rows[index].extent > widest and _has_name_header(rows[index])]
+    # Of rows that are equally good, `max` takes the first.
+    if named:
+        return max(named, key=lambda index: _known_names(rows[index]))
+    return max(candidates, key=lambda index: len(rows[index].texts))
+
+
+def _header_candidates(rows: Sequence[Row]) -> list[int]:
+    """The indexes of the rows that could be a header, down to the first row of data."""
     candidates: list[int] = []
-    for index, row in enumerate(rows[:_REACH]):
+    for index, row in enumerate(rows[:_MOST_ROWS_ABOVE_HEADER]):
         if candidates and row.has_numbers and not names_rows(row.texts[0]):
             # A pair such as `Seed, 1` above a wider table is not its data.
             if row.extent > 2 or not any(_starts_table(below) for below in rows[index + 1 : index + 6]):
                 break
         elif _may_be_header(row):
             candidates.append(index)
-
-    def claim(index: int) -> tuple[bool, bool, int, int]:
-        row = rows[index]
-        wide = 2 * row.extent > max(rows[other].extent for other in candidates)
-        return wide, any(map(names_rows, row.texts)), _recognised(row) if any(map(names_rows, row.texts)) else 0, -index
-
-    if not candidates:
-        return None
-    best = max(candidates, key=claim)
-    if not claim(best)[1]:
-        # With no known name to go by, the header is the fullest of them.
-        return max(candidates, key=lambda index: (len(rows[index].texts), -index))
-    return best
+    return candidates
 
 
 def _name_column(header: Row) -> int:
-    named = (index for index, cell in enumerate(header.cells) if names_rows(cell.text))
-    return next(named, 0)
+    """The index of the column that holds the rows' names."""
+    return next((index for index, cell in enumerate(header.cells) if names_rows(cell.text)), 0)
 
 
-def _is_upper(row: Row, header: Row) -> bool:
-    """Whether a row names groups of the columns that the header below it names."""
+def _leaves_names_alone(row: Row, header: Row) -> bool:
+    """Whether the row is blank in the column of names or repeats its header, as another row of a header would."""
     column = _name_column(header)
-    over_names = row.at(column).text
-    grouping = len(row.texts) > 1 and not row.has_numbers and not header.has_numbers
-    return grouping and over_names in ("", header.at(column).text) and any(map(names_rows, header.texts))
+    return row.at(column).text in ("", header.at(column).text)
 
 
-def _is_lower(row: Row, header: Row, above: Row) -> bool:
-    column = _name_column(header)
-    own = [cell.text for index, cell in enumerate(row.cells) if index != column and cell.text]
-    if row.at(column).text not in ("", header.at(column).text) or not own or all(map(is_missing, own)):
+def _is_above_header(row: Row, below: Row) -> bool:
+    """Whether a row that is marked as the header only groups columns, and the real header is the row below."""
+    all_text = not row.has_numbers and not below.has_numbers
+    return all_text and len(row.texts) > 1 and _leaves_names_alone(row, below) and _has_name_header(below)
+
+
+def _groups_columns(row: Row, header: Row) -> bool:
+    """Whether a row above the header titles groups of its columns."""
+    return len(row.texts) > 1 and _leaves_names_alone(row, header) and row.extent > _name_column(header) + 1
+
+
+def _continues_header(row: Row, header: Row, above: Row) -> bool:
+    """Whether a row below the header is more of it, such as a row of metrics or units."""
+    names = _name_column(header)
+    labels = [cell.text for index, cell in enumerate(row.cells) if index != names and cell.text]
+    if not _leaves_names_alone(row, header) or all(map(is_missing, labels)) or _spelling(row) == _spelling(above):
         return False
-    if _spelling(row) == _spelling(above):
-        return False
+    # Under a cell that spans columns, whole numbers are labels too: 1, 5 and 10 under "Recall@".
     spanning = any(one.text and one is other for one, other in pairwise(above.cells))
-    return not row.has_numbers or (spanning and not any("." in text for text in own))
+    return not row.has_numbers or (spanning and not any("." in text for text in labels))
 
 
-def _tiers(rows: Sequence[Row], header: int, start: int) -> tuple[int, int]:
+def _header_span(rows: Sequence[Row], header: int, earliest: int) -> tuple[int, int]:
+    """The index of a header's first row, and of the row after its last."""
     top, end = header, header + 1
-    while top > start and header - top < _MOST_TIERS - 1 and _groups(rows[top - 1], rows[header]):
+    while top > earliest and end - top < _MOST_TIERS and _groups_columns(rows[top - 1], rows[header]):
         top -= 1
-    while end < len(rows) - 1 and end - top < _MOST_TIERS and _is_lower(rows[end], rows[header], rows[end - 1]):
+    while end < len(rows) - 1 and end - top < _MOST_TIERS and _continues_header(rows[end], rows[header], rows[end - 1]):
         end += 1
     return top, end
 
 
-def _groups(row: Row, header: Row) -> bool:
-    column = _name_column(header)
-    return len(row.texts) > 1 and row.at(column).text in ("", header.at(column).text) and row.extent > column + 1
-
-
 def _starts_table(row: Row) -> bool:
+    """Whether a row among results is clearly the header of another table."""
     if row.has_numbers or row.extent < 2 or is_banner(row) or any(map(is_missing, row.texts)):
         return False
-    return any(_is_usual_name(text) for text in row.texts) or (not row.cells[0].text and _recognised(row) > 1)
-
-
-def _is_usual_name(text: str) -> bool:
-    # A row of results may well be called "Baseline".
-    return words(text).removesuffix(" name").removesuffix("s") in (
-        "model",
-        "method",
-        "system",
-        "benchmark",
-        "dataset",
-        "task",
-    )
+    named = any(words(text).removesuffix(" name").removesuffix("s") in _SURE_HEADERS for text in row.texts)
+    return named or (not row.cells[0].text and _known_names(row) > 1)
 
 
 def _next_header(rows: Sequence[Row], top: int, end: int) -> int | None:
-    """Where another table starts. The same header again is only a new table under a title of its own."""
+    """The index of the next table's header. The same header again is only a new table under a title of its own."""
     header = [_spelling(row) for row in rows[top:end]]
     for index in range(end + 1, len(rows) - 1):
-        row = rows[index]
-        if _starts_table(row) and (not _repeats(row, header) or _start_of(rows, index, end) < index - len(header) + 1):
+        if not _starts_table(rows[index]):
+            continue
+        has_title = _table_start(rows, index, end) < index - len(header) + 1
+        if has_title or not _repeats(rows[index], header):
             return index
     return None
 
 
-def _start_of(rows: Sequence[Row], header: int, earliest: int) -> int:
+def _table_start(rows: Sequence[Row], header: int, earliest: int) -> int:
+    """The index of a later table's first row, counting the titles and column groups above its header."""
     start = header
     while start > earliest + 1 and not rows[start - 1].has_numbers:
-        if not is_banner(rows[start - 1]) and not _groups(rows[start - 1], rows[header]):
+        if not is_banner(rows[start - 1]) and not _groups_columns(rows[start - 1], rows[header]):
             break
         start -= 1
     return start
 
 
 def _headers(grid: Grid, tiers: Sequence[Row], body: Sequence[Row]) -> list[tuple[str, ...]]:
+    """Each column's labels. Where cells cannot span, a blank in an upper row continues the label to its left."""
     used = max(row.extent for row in (*tiers, *body))
     width = min(used, max(len(tier.cells) for tier in tiers))
     labels = [[_label(tier, index) for index in range(width)] for tier in tiers]

@@ -8,7 +8,7 @@ from typing import Any
 from app.domain.directions import is_score, known_direction
 from app.importers.cells import is_number
 from app.importers.source import Source
-from app.importers.tables.grid import EMPTY, Content, Grid, Row, check_size
+from app.importers.tables.grid import EMPTY, Content, Grid, Memory, Row, check_size
 from app.importers.tables.headers import names_rows
 from app.importers.yaml_text import parse_yaml
 from app.schemas.imports.options import ImportOptions
@@ -23,6 +23,8 @@ _YAML_START = re.compile(rf"(?:(?:#[^\n]*|---| *)\r?\n)*(?:-\s|{_KEY}\s)")
 # Keys that only gather others, and add nothing to their names.
 _GATHERING = ("metrics", "results", "scores", "values", "metadata", "meta", "info")
 _SETTINGS = ("config", "settings", "hyperparameters", "args")
+# What an entry and a value take in memory, counted in a table's rows and places.
+_COPIES, _PLACES_PER_VALUE = 3, 10
 
 Entry = dict[str, Content]
 
@@ -37,6 +39,10 @@ def is_yaml(source: Source) -> bool:
 
 
 def json_grids(source: Source, options: ImportOptions) -> Iterator[Grid | Skipped]:
+    memory = Memory(source)
+    # Beside the parsed value, each entry becomes a row and each of its values a cell.
+    for piece in source.pieces():
+        memory.take_rows(_COPIES * (piece.count("{") + piece.count("[")), _PLACES_PER_VALUE * piece.count(","))
     if not _JSON_LINES.match(source.head_text):
         return _grids(source.json, options)
     return _grids([entry for _, entry in source.json_lines(whole=True)], options)
