@@ -156,9 +156,7 @@ def without_unit(text: str, unit: str) -> str:
 
 def is_number(text: str) -> bool:
     """Whether the cell is written as one number, even if its value is left open."""
-    return bool(_PLAIN.fullmatch(text)) or (
-        not text[:1].isalpha() and isinstance(read_cell(text, "."), Cell)
-    )
+    return bool(_PLAIN.fullmatch(text)) or (not text[:1].isalpha() and isinstance(read_cell(text, "."), Cell))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -114,7 +114,10 @@ def test_inserting_a_row_moves_the_locators_below_it_and_doubles_nothing(api):
     ok(api.upload(page(("Scores", ["Benchmark,Alder", "Quiz,61.5"])), "report.md"))
     assert locators() == {"quiz": "Scores, line 5"}
     ok(api.upload(page(("Scores", ["Benchmark,Alder", "Sums,7.5", "Quiz,61.5"])), "report.md"))
-    assert (locators(), ok(api.get("/results"))["page"]["total"]) == ({"sums": "Scores, line 5", "quiz": "Scores, line 6"}, 2)
+    assert (locators(), ok(api.get("/results"))["page"]["total"]) == (
+        {"sums": "Scores, line 5", "quiz": "Scores, line 6"},
+        2,
+    )
 
 
 def test_a_value_keeps_its_cell_and_how_precisely_it_was_written():
