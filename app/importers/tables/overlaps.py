@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from shlex import quote
 
@@ -66,6 +66,7 @@ class Overlaps:
                     figures.setdefault(hash((settings, source, fold(measure.metric or ""))), set()).add(measure.value)
 
     def decide(self) -> None:
+        """Finds the names that cover two models, and then the boards whose tables still disagree."""
         for (_, method), tables in self._figures.items():
             base, chat = (
                 {value for place in tables if place.variant == word for of in tables[place].values() for value in of}
@@ -81,6 +82,7 @@ class Overlaps:
         self._figures.clear()
 
     def kept_apart(self, place: Place, finding: Finding) -> Finding:
+        """The finding with the settings that tell it from those of other tables, if it needs any."""
         added = []
         if place.variant and fold(finding.method or "") in self._two_models:
             added.append(Setting("model variant", place.variant))
@@ -89,13 +91,16 @@ class Overlaps:
         keys = {setting.key for setting in added}
         return replace(finding, settings=(*(s for s in finding.settings if s.key not in keys), *added))
 
-    def warnings(self) -> Iterator[Notice]:
+    def warnings(self, imported: Collection[int]) -> Iterator[Notice]:
+        """A warning for each name that covers two models, if its table of base models is one of those `imported`."""
         for name, number in (self._spellings[method] for method in sorted(self._two_models)):
+            if number not in imported:
+                continue
             yield Notice(
                 code="name_covers_two_models",
                 message=f"'{name}' has other figures among the base models than among the chat models, so the setting "
-                f"'model variant' tells its results apart. To name them apart, import each table by itself: "
-                f"--table {number} --rename {quote(f'{name}={name}-Base')}",
+                f"'model variant' tells its results apart. To name them apart instead, undo this import and import "
+                f"each table by itself, the base models with --table {number} --rename {quote(f'{name}={name}-Base')}",
             )
 
     def _board(self, finding: Finding) -> Board:

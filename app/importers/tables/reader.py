@@ -103,7 +103,7 @@ def _read_all(usable: Sequence[tuple[_Planned, Values]], options: ImportOptions)
                 marked = overlaps.kept_apart(one.place, _renamed(reading, options))
                 reading = replace(marked, method=reading.method)
             yield reading
-    yield from overlaps.warnings() if overlaps else ()
+    yield from overlaps.warnings({one.place.number for one, _ in selected}) if overlaps else ()
     if filled:
         more = f" and {len(filled) - 1:,} more" if len(filled) > 1 else ""
         message = f"Blank cells at the start of {filled[0]}{more} are read as repeating those above."
