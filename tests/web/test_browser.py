@@ -67,7 +67,7 @@ def test_a_curator_uploads_regroups_and_accepts_a_correction(page, server):
     expect(page.get_by_text("Imported scores.csv: 2 new results.")).to_be_visible()
     page.reload()
     expect(page.get_by_text("2 new results")).to_be_visible()
-    page.get_by_role("link", name="bench", exact=True).click()
+    page.get_by_role("link", name="Bench", exact=True).click()
 
     page.get_by_role("link", name="Roles and directions").click()
     page.get_by_label("backbone").select_option("method")

@@ -25,7 +25,7 @@ def test_a_file_is_chosen_once_previewed_and_imported(api):
     assert "grader: G" in preview.text
     assert ok(api.get("/benchmarks"))["items"] == []
 
-    board = preview.submit("Import").follow("bench")
+    board = preview.submit("Import").follow("Bench")
     assert board.standings() == [[("1", "Å", "61.5"), ("2", "B", "60.0")]]
     assert {row["submitted_by"] for row in ok(api.get("/results"))["items"]} == {"contributor"}
 
