@@ -38,7 +38,7 @@ def test_a_run_follows_a_correction_and_a_retraction_of_its_result(api):
     ok(api.patch(f"/results/{id}", json=patch))
     page = visit(api, "/").follow("Runs").follow("Alder on Bench")
     assert page.texts("h1") == ["Run of Alder"]
-    assert "The board shows Score 55." in page.text
+    assert "It now has Score 55." in page.text
     assert page.all(".terms")[0].texts("bdi") == ["H"]
     assert not page.all(".alert")
 
