@@ -11,6 +11,8 @@ Scalar = str | bool | int | float | None
 
 _DASHES = re.compile("[\u058a\u05be\u1806\u2010-\u2015\u2212\u2e17\u2e3a\u2e3b\u301c\ufe31\ufe32\ufe58\ufe63\uff0d]")
 _SEPARATORS = re.compile(r"[\s_-]+")
+# Most names: ASCII words with one separator between them, which need none of the steps for the rest.
+_PLAIN = re.compile(r"[A-Za-z0-9]+(?:[ _.-][A-Za-z0-9]+)*")
 _DIGITS = re.compile(r"([0-9]{1,18}(?:\.[0-9]{1,18})?)")
 _SLUG_LENGTH = 110
 
@@ -18,6 +20,8 @@ _SLUG_LENGTH = 110
 @lru_cache(maxsize=1 << 14)
 def fold(name: str) -> str:
     """The form in which names are compared. Only case and separators are lost: `C++` is not `C#`."""
+    if _PLAIN.fullmatch(name):
+        return name.lower().replace("-", " ").replace("_", " ")
     text = unicodedata.normalize("NFC", unicodedata.normalize("NFC", name).casefold())
     return _SEPARATORS.sub(_join, _DASHES.sub("-", text).strip())
 

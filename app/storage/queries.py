@@ -1,7 +1,8 @@
 """The few shapes of query that every table needs."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from contextlib import closing, contextmanager
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -92,16 +93,23 @@ def insert_values(
     """Many rows go in one statement, which is several times faster than one each."""
     if not rows:
         return
+    if len(rows) >= _INSERTED_AT_ONCE:
+        # A null takes the drivers longer than any value.
+        filled = {name: cells for name, *cells in zip(columns, *rows, strict=True) if cells.count(None) < len(cells)}
+        columns, rows = list(filled), list(zip(*filled.values(), strict=True))
     target = f"{table.name} ({_quoted(table, tuple(columns))})"
-    if connection.dialect.name != "sqlite":
-        _copy(connection, f"COPY {target} FROM STDIN", rows)
-        return
-    marks = f"({','.join('?' * len(columns))})"
-    for start in range(0, len(rows), _INSERTED_AT_ONCE):
-        batch = rows[start : start + _INSERTED_AT_ONCE]
-        # A failure ends the transaction, so SQLite need not keep what would take back only this statement.
-        statement = f"INSERT OR FAIL INTO {target} VALUES {','.join([marks] * len(batch))}"
-        connection.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
+    with _driver_cursor(connection) as cursor:
+        if connection.dialect.name == "sqlite":
+            marks = f"({','.join('?' * len(columns))})"
+            for start in range(0, len(rows), _INSERTED_AT_ONCE):
+                batch = rows[start : start + _INSERTED_AT_ONCE]
+                # A failure ends the transaction, so SQLite need not keep what would take back only this statement.
+                statement = f"INSERT OR FAIL INTO {target} VALUES {','.join([marks] * len(batch))}"
+                cursor.execute(statement, tuple(chain.from_iterable(batch)))
+        else:
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
 
 
 @lru_cache(maxsize=256)
@@ -109,25 +117,21 @@ def _quoted(table: sa.Table, columns: tuple[str, ...]) -> str:
     return ", ".join([f'"{table.c[name].name}"' for name in columns])
 
 
-def _copy(connection: Connection, statement: str, rows: Sequence[Sequence[Any]]) -> None:
-    driver: Any = connection.connection.driver_connection
+@contextmanager
+def _driver_cursor(connection: Connection) -> Iterator[Any]:
+    """SQLAlchemy has no COPY, and takes several times as long as SQLite over a small statement."""
     failure = connection.dialect.loaded_dbapi.Error
     try:
-        with driver.cursor() as cursor, cursor.copy(statement) as copy:
-            for row in rows:
-                copy.write_row(row)
+        with closing(connection.connection.cursor()) as cursor:
+            yield cursor
     except failure as error:
-        # SQLAlchemy has no COPY. Callers expect its exceptions.
-        raise exc.DBAPIError.instance(statement, None, error, failure) from error
-
-
-@cache
-def _last_seq(table: sa.Table) -> sa.Select[Any]:
-    return sa.select(sa.func.max(table.c.seq))
+        # Callers expect SQLAlchemy's exceptions.
+        raise exc.DBAPIError.instance(None, None, error, failure) from error
 
 
 def last_seq(connection: Connection, table: sa.Table) -> int:
-    return connection.scalar(_last_seq(table)) or 0
+    with _driver_cursor(connection) as cursor:
+        return cursor.execute(f"SELECT max(seq) FROM {table.name}").fetchone()[0] or 0
 
 
 def append(connection: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:

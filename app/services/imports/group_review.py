@@ -1,8 +1,10 @@
 """Whether an import's results have anything to be compared with."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+
+import msgspec
 
 from app.domain.errors import listing
 from app.domain.groups import SOURCE, Member, kept_apart_by
@@ -11,6 +13,7 @@ from app.schemas.base import Notice
 from app.schemas.boards.board import Selection
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.imports.reports import GroupPreview
+from app.schemas.results.result import Result
 from app.services import benchmarks
 from app.services.boards import grouping
 from app.services.boards.grouping import GroupedBoard
@@ -21,6 +24,7 @@ _TOO_MANY_ALONE = 1 / 3
 # Enough to find the cause, on a board of any size.
 _LONE_SAMPLED, _GROUPS_SAMPLED = 20, 100
 _BOARDS_AT_A_TIME, _OLD_ONES_AT_FIRST = 200, 20
+_MOST_KINDS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +35,37 @@ class _Scatter:
     blame: str
 
 
-def review_groups(
-    write: Write, created: Mapping[str, int], since: int, last_old: int
-) -> tuple[list[GroupPreview], list[Notice]]:
+class Variety:
+    """Counts an import's new results by board, and their configurations, which spares reading most boards again."""
+
+    def __init__(self) -> None:
+        self.created: Counter[str] = Counter()
+        self._kinds: defaultdict[str, set[int]] = defaultdict(set)
+
+    def see(self, result: Result) -> None:
+        self.created[result.benchmark] += 1
+        if len(kinds := self._kinds[result.benchmark]) < _MOST_KINDS:
+            kinds.add(hash(msgspec.json.encode((result.config, result.note_settings, list(result.values)))))
+
+    def are_alike(self, benchmark: Benchmark) -> bool:
+        """Whether so many share their configurations that few can stand alone, whatever the roles are."""
+        kinds, created = len(self._kinds[benchmark.slug]), self.created[benchmark.slug]
+        # A result that lacks a required setting is grouped by its source too.
+        return not benchmark.required_settings and kinds < _MOST_KINDS and kinds <= _TOO_MANY_ALONE * created
+
+
+def review_groups(write: Write, variety: Variety, since: int, last_old: int) -> tuple[list[GroupPreview], list[Notice]]:
     """The groups that an import's new results fall into (for a dry run), and warnings if they scatter.
 
-    `created` counts those results by board. `since` and `last_old` are the last `seq` of the log and of the results
+    `since` and `last_old` are the last `seq` of the log and of the results
     before the import.
     """
     previews: list[GroupPreview] = []
     causes: dict[str, list[_Scatter]] = {}
-    for benchmark in _each_benchmark(write, list(created)):
-        if not write.dry_run and _enough_have_company(write, benchmark, created[benchmark.slug], last_old):
+    for benchmark in _each_benchmark(write, list(created := variety.created)):
+        if not write.dry_run and (
+            variety.are_alike(benchmark) or _enough_have_company(write, benchmark, created[benchmark.slug], last_old)
+        ):
             continue
         groups, scatter = _review(write, benchmark, since)
         previews += groups

@@ -65,8 +65,8 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     with closing(ReadAhead(formats.read(format, source, options), source.size, BATCH)) as batches:
         intake = Intake(write, name, options, earlier, batches.start_next, complete=format.complete)
         for batch in batches:
-            for reading in batch:
-                intake.take(reading)
+            for reading, digest in batch:
+                intake.take(reading, digest)
             upload.progress(source.position)
     intake.flush()
     intake.finish(intake.rereading.release(source, options, intake.skipped))
@@ -85,9 +85,9 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     resembles = (
         None if replaced else looks_like_correction(write, file, options, earlier, intake.created, intake.twinned)
     )
-    groups, scattered = review_groups(write, intake.created_on, start, intake.last_old)
+    groups, scattered = review_groups(write, intake.variety, start, intake.last_old)
     intake.warnings.add(*_about_reading(earlier, replaced, done), *done.warnings, *(resembles or ())[1:], *scattered)
-    intake.warnings.add(*(match_notices(write, start, intake.created_on) if intake.created_on else ()))
+    intake.warnings.add(*(match_notices(write, start, intake.variety.created) if intake.variety.created else ()))
     is_stored = not write.dry_run and (has_claims or changes.last_seq(write.connection) > start)
     report = ImportReport(
         id=write.import_id if is_stored else None,

@@ -21,6 +21,7 @@ from app.services.imports.benchmark_options import declare_for_import
 from app.services.imports.citations import Citations
 from app.services.imports.correction_warning import SAMPLED
 from app.services.imports.earlier_imports import EarlierImports, seqs_of
+from app.services.imports.group_review import Variety
 from app.services.imports.import_warnings import Warnings
 from app.services.imports.reader_roles import ReaderRoles
 from app.services.imports.relocation import Relocation
@@ -75,7 +76,7 @@ class Intake:
 
         self.counts: Counter[Outcome] = Counter()
         self.benchmarks: dict[str, None] = {}
-        self.created_on: Counter[str] = Counter()
+        self.variety = Variety()
         self.skipped: list[Skipped] = []
         self.columns: list[ColumnReading] = []
         self.warnings = Warnings()
@@ -86,10 +87,11 @@ class Intake:
         self.twinned: list[Result] = []
         self.updates: list[ResultDifference] = []
 
-    def take(self, reading: Record | Skipped | Notice | ColumnReading) -> None:
+    def take(self, reading: Record | Skipped | Notice | ColumnReading, digest: str | None) -> None:
+        """`digest` is that of a result's body."""
         match reading:
             case Record(body=ResultIn() as body):
-                self._take_result(reading, body)
+                self._take_result(reading, body, digest)
             case Record(body=StudyIn() as study):
                 self.citations.flush()
                 with _located(reading.where):
@@ -106,14 +108,14 @@ class Intake:
             case Notice():
                 self.warnings.add(reading)
 
-    def _take_result(self, reading: Record, body: ResultIn) -> None:
+    def _take_result(self, reading: Record, body: ResultIn, digest: str | None) -> None:
         notes = body.note_settings
         if reading.benchmark:
             declared = self._declare(reading.where, reading.benchmark, stated=False)
             if body.benchmark != declared.address:
-                body = body.model_copy(update={"benchmark": declared.address})
+                body, digest = body.model_copy(update={"benchmark": declared.address}), None
             notes = self.roles.marks(declared.benchmark, reading, body)
-        submission = Submission(body, (reading.where,), reading.examples, None, reading.position, notes)
+        submission = Submission(body, (reading.where,), reading.examples, None, reading.position, notes, digest=digest)
         if reading.grades:
             self.citations.flush()
             with _located(reading.where):
@@ -185,7 +187,7 @@ class Intake:
         if len(self.first_rows) < _ROWS_SHOWN:
             self.first_rows.append((reading.where, result))
         if recorded.outcome is Outcome.CREATED:
-            self.created_on[result.benchmark] += 1
+            self.variety.see(result)
             if len(self.created) < SAMPLED:
                 self.created.append(result)
         if recorded.twin and len(self.twinned) < SAMPLED:

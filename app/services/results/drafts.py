@@ -33,6 +33,8 @@ class Submission(Struct, frozen=True, gc=False):
     note_settings: Sequence[str] = ()
     # The id of a stored result that this is another reading of. It is then a retry of that result.
     same_as: str | None = None
+    # What `digest_of` gives, where it was worked out ahead.
+    digest: str | None = None
 
 
 def provenance_of(body: ResultFields) -> Provenance:
@@ -40,6 +42,8 @@ def provenance_of(body: ResultFields) -> Provenance:
 
 
 def digest_of(submission: Submission) -> str:
+    if submission.digest:
+        return submission.digest
     body = submission.body
     details = dict(
         zip(DETAILS, _details_of(body), strict=True),

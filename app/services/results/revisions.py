@@ -1,13 +1,16 @@
 """Storing results. Every new or changed result passes through here, so its row, log entry and revision agree."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from app.domain.derived_ids import fingerprint
 from app.domain.entries import known_source
 from app.domain.names import fold
+from app.domain.settings import Rules, Settings
 from app.domain.terms import Status
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.search import Kind
@@ -61,7 +64,14 @@ def normalize_metrics(benchmark: Benchmark, result: Result) -> Result:
 
 def fingerprint_of(benchmark: Benchmark, result: Result) -> int:
     source = known_source(result.evaluator, result.paper_id, result.source_url)
-    return fingerprint(benchmark.slug, result.method_slug, benchmark.rules.read(result.config), source)
+    settings = _settings_of(benchmark.rules, msgspec.json.encode(result.config))
+    return fingerprint(benchmark.slug, result.method_slug, settings, source)
+
+
+@lru_cache(maxsize=256)
+def _settings_of(rules: Rules, config: bytes) -> Settings:
+    """Most results repeat a recent configuration. As JSON it can be a key, and `true` is not `1`."""
+    return rules.read(msgspec.json.decode(config))
 
 
 def store_all(write: Write, revisions: Sequence[Revision], known: Mapping[str, Benchmark] | None = None) -> None:
