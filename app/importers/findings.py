@@ -22,7 +22,8 @@ from app.schemas.runs.grades import ExampleIn
 from app.schemas.runs.studies import StudyIn
 
 
-@dataclass(frozen=True, slots=True)
+# `Measure`, `Finding` and `Record` are never changed, but are not frozen: a frozen one is slow to make.
+@dataclass(slots=True)
 class Measure:
     """One value. Unit and direction are given only where the file states them."""
 
@@ -56,7 +57,7 @@ class Citation:
     code_url: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Finding:
     """One result as a file states it. A dataset, method or metric that it leaves out must come from the options."""
 
@@ -89,7 +90,7 @@ class Finding:
     main_score: Measure | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Record:
     where: str
     body: BenchmarkIn | PaperIn | ResultIn | StudyIn

@@ -79,13 +79,15 @@ def grids(source: Source, options: ImportOptions) -> Iterator[Grid]:
 
 
 def _survey(source: Source, delimiter: str, memory: Memory) -> bool:
-    """Refuses a file that is no text or has too many rows, before any is built. Says if it ends in a line break."""
-    piece = ""
+    """Refuses a file that is no text or is too large, before any row is built. Says if it ends in a line break."""
+    piece, different = "", set[int]()
     for piece in source.pieces():
         if "\0" in piece:
             message = "The file holds NUL characters, so it is not text in this encoding. Name its own with --encoding"
             raise Invalid.at(message=message, code="bad_encoding")
         memory.take_rows(piece.count("\n"), piece.count(delimiter))
+        different.update(map(hash, piece.replace("\n", delimiter).split(delimiter)))
+        memory.expect_contents(len(different))
     return uncoloured(piece).endswith("\n")
 
 

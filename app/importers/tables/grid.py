@@ -127,6 +127,10 @@ class Memory:
         self._held += size
         self._source.check_memory(self._held)
 
+    def expect_contents(self, count: int) -> None:
+        """Refuses the file now if this many different cells would not fit."""
+        self._source.check_memory(self._held + count * _CONTENT_BYTES)
+
     def take_rows(self, rows: int, places: int) -> None:
         """For rows with this many places between them, whether or not those are empty."""
         self.take(rows * _ROW_BYTES + places * _PLACE_BYTES)

@@ -213,6 +213,8 @@ class Results:
             for setting in (*further, *self._above):
                 own += [] if any(canonical_key(held.key) == setting.key for held in own) else [setting]
             settings = tuple(own)
+        elif method is subject.method and label.name == subject.benchmark:
+            return subject
         return Subject(
             method, label.name or None, subject.task, settings, subject.paper, subject.evaluator, subject.source_url,
             subject.date,

@@ -10,6 +10,7 @@ from tests.importers.tables.test_workbook import workbook
 TABULAR = "\\begin{tabular}{lc}Model & Acc\\\\ %s \\end{tabular}"
 FILES = {
     "rows.csv.gz": lambda: gzip.compress(b"Model,Acc\n" + b"a,1\n" * 3_000_000, 1),
+    "different.csv": lambda: "Model,Acc\n" + "".join(f"m{number},{number}\n" for number in range(900_000)),
     "commas.csv": lambda: "Model,Acc\n" + "," * 200_000,
     "ragged.csv": lambda: "Model,Acc\n" + "a,1\n" * 5000 + "a" + ",1" * 4900 + "\n",
     "bars.md": lambda: "|Model|Acc|\n|-|-|\n" + "|a|1|\n" * 100_000,
