@@ -11,7 +11,7 @@ from heapq import nsmallest
 from app.domain.directions import could_go_either_way, known_direction
 from app.domain.entries import Entry
 from app.domain.errors import listing
-from app.domain.figures import figure, full_scale, readable, scaled
+from app.domain.figures import aligned, figure, full_scale, readable, scaled
 from app.domain.names import fold
 from app.domain.terms import Direction, Unit
 
@@ -136,7 +136,12 @@ def about_disagreements(cases: Sequence[Case], metric: str) -> Iterator[Caveat]:
         sources: dict[float, dict[str, None]] = {}
         for entry in sorted(case, key=lambda entry: entry.values[metric]):
             sources.setdefault(entry.values[metric], {})[entry.source or ""] = None
-        figures = [f"{figure(value)} from {_few(list(names), ' and ')}" for value, names in sources.items()]
+        # 85.0 beside 86.1, unless rounding would hide the difference.
+        texts = aligned(list(sources))
+        texts = texts if len(set(texts)) == len(texts) else list(map(figure, sources))
+        figures = [
+            f"{text} from {_few(list(names), ' and ')}" for text, names in zip(texts, sources.values(), strict=True)
+        ]
         return f"{case[0].method} ({_few(figures, ', ')})"
 
     if cases:

@@ -72,6 +72,10 @@ class Card:
         return any(line.row.paired_rank_range for line in self.lines)
 
     @property
+    def repeats_a_name(self) -> bool:
+        return len({line.row.method_slug for line in self.lines}) < len(self.lines)
+
+    @property
     def one_source(self) -> bool:
         """Whether a source can be named once for the card instead of on each line."""
         sources = {source for line in self.lines for source in line.sources}

@@ -54,7 +54,7 @@ def test_a_disagreement_gives_figures_and_sources(quoted):
     ]
     assert item["group_id"] == quoted.board()["groups"][0]["id"]
     (caveat,) = (caveat["message"] for caveat in quoted.board()["caveats"] if caveat["code"] == "sources_disagree")
-    assert "Alder (85 from X and p, 86.1 from https://example.org/z)" in caveat
+    assert "Alder (85.0 from X and p, 86.1 from https://example.org/z)" in caveat
     page = visit(quoted, "/disagreements")
     assert page.texts(".value") == ["85.0", "85.0", "86.1"]
     assert "1.1 apart" in page.text

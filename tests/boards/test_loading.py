@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from app.main import create_app
 from app.schemas.boards.board import BoardQuery
 from app.services.boards import board_reading, loading
 from app.services.cache import Cache
 from app.storage import boards as store
-from tests.client import SCORE, body, ok
+from tests.client import SCORE, Api, body, ok
 
 VIEWS = [BoardQuery(distinct=True), BoardQuery(metric="Time", ignore=["shots"]), BoardQuery(method="M1")]
 
@@ -83,6 +84,25 @@ def test_a_change_to_the_benchmark_or_a_method_has_the_board_read_again(api, ful
     assert check(api, full_loads)
     ok(api.patch("/methods/m1", json={"name": "Renamed"}))
     assert check(api, full_loads)
+
+
+def test_a_worker_follows_the_writes_of_another_in_every_view(api, full_loads):
+    api.benchmark()
+    id = api.result("Alder", 11.125, notes="word " * 500)  # Too long for the short way to a small board.
+    addresses = [
+        "/sota/bench",
+        "/sota/bench.html",
+        "/sota/bench.tex",
+        "/sota/bench/place?value=1",
+        "/table?column=bench",
+    ]
+    with Api(create_app(api.registry.config)) as other:
+        assert all("11.125" in other.get(address).text for address in addresses)
+        for value in (22.125, 33.125):
+            ok(api.patch(f"/results/{id}", json={"values": {"Score": value}, "reason": "Because"}))
+            full_loads.clear()
+            assert all(str(value) in other.get(address).text for address in addresses)
+            assert not full_loads
 
 
 def test_a_reader_with_an_earlier_snapshot_is_not_given_the_later_board(api, full_loads):

@@ -219,3 +219,15 @@ def test_a_paper_without_a_title_is_cited_with_a_link(api):
     api.benchmark()
     api.result(paper_id="untitled")
     assert "url = {http://testserver/papers/untitled}" in api.get("/sota/bench.bib").text
+
+
+def test_the_neighbours_of_a_placed_number_are_told_apart(api):
+    api.benchmark()
+    for step in (1, 3):
+        api.result("Tiny", step, {"checkpoint": step})
+    assert visit(api, "/sota/bench/place", value=2).all("ol")[0].texts(".detail") == ["checkpoint: 3", "checkpoint: 1"]
+
+
+def test_a_regrouped_board_leads_to_a_table(demo):
+    group = demo.board(INSTRUCTION, view="flat")["groups"][0]["id"]
+    assert "Alternating RL" in visit(demo, f"/sota/{INSTRUCTION}", view="flat", group=group).follow("Table with").text

@@ -30,6 +30,8 @@ class Rival(Output):
     """As the board has it now."""
     method: str
     value: float
+    label: str = ""
+    """What tells it from the others listed with it, such as its checkpoint."""
 
 
 class Mismatch(Output):

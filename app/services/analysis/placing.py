@@ -8,6 +8,7 @@ from app.domain.errors import Invalid, listing
 from app.domain.figures import figure
 from app.domain.groups import Group, Member, form_groups, kept_apart_by
 from app.domain.ranks import rank
+from app.domain.row_labels import label_rows
 from app.schemas.analysis.placing import Mismatch, NearGroup, Place, PlaceQuery, Rival
 from app.schemas.boards.board import Selection
 from app.schemas.catalog.benchmarks import Benchmark
@@ -74,8 +75,12 @@ def _entry(benchmark: Benchmark, metric: Metric, query: PlaceQuery) -> Entry:
     return Entry(_MINE, "", "", {metric.name: query.value}, config, evaluator=query.evaluator, paper_id=query.paper)
 
 
-def _rival(grouped: GroupedBoard, place: int | None, entry: Entry) -> Rival:
-    return Rival(id=entry.id, rank=place, method=entry.method, value=entry.values[grouped.metric.name])
+def _rivals(grouped: GroupedBoard, ranked: Sequence[tuple[int | None, Entry]]) -> list[Rival]:
+    labels = label_rows(grouped.board.benchmark.rules, [entry for _, entry in ranked])
+    return [
+        Rival(id=entry.id, rank=place, method=entry.method, value=entry.values[grouped.metric.name], label=str(label))
+        for (place, entry), label in zip(ranked, labels, strict=True)
+    ]
 
 
 def _near(grouped: GroupedBoard, group: Group, mine: Member) -> NearGroup:
@@ -85,7 +90,7 @@ def _near(grouped: GroupedBoard, group: Group, mine: Member) -> NearGroup:
         for key, role, one, other in board.differences(mine, theirs)
         if key in grouped.split.places
     ]
-    baselines = [_rival(grouped, *placed) for placed in grouped.ranked(group)[:_BASELINES]]
+    baselines = _rivals(grouped, grouped.ranked(group)[:_BASELINES])
     return NearGroup(**dict(grouped.summary(group)), differences=differences, baselines=baselines)
 
 
@@ -107,7 +112,7 @@ def _joined(answer: Place, grouped: GroupedBoard, group: Group, mine: Member) ->
     answer = answer.replace(rank=place, group=grouped.summary(group), comparability=joined.comparability)
     if place is None:
         return answer.replace(explanation=f"It would join a group, but '{metric.name}' has no direction to rank by.")
-    rivals = [_rival(grouped, *placed) for placed in grouped.ranked(group)[max(position - 1, 0) : position + 1]]
+    rivals = _rivals(grouped, grouped.ranked(group)[max(position - 1, 0) : position + 1])
     return answer.replace(
         ahead=rivals[0] if position else None,
         behind=rivals[-1] if position < len(group.members) else None,
