@@ -1,4 +1,4 @@
-"""The largest board just after a write and as a page, a board of many settings, and `likewise show`.
+"""The largest board just after a write and as a page, a board of many settings, exports, and `likewise show`.
 
 These write a few results to the registry, so they come after the other measurements.
 """
@@ -10,15 +10,23 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from benchmarks.corpus import HUNDRED, LARGEST
+from benchmarks.corpus import HUNDRED, LARGEST, MEDIUM, RARE_NAME
 from benchmarks.figures import Figure
 from benchmarks.processes import LIKEWISE
 from benchmarks.reads import likewise, milliseconds
 
 _ROUNDS = 9
+_VIEWS = (
+    *(f"/sota/{{}}{suffix}" for suffix in ("", ".html", ".md", ".csv", ".tex", ".svg", "?view=flat")),
+    "/sota/{}/standings?view=flat",
+    "/sota/{}/head-to-head?a=method-0&b=method-1",
+    "/sota/{}/place?value=1",
+    "/table?column={}",
+)
 
 
 def figures(database_url: str) -> Iterator[Figure]:
@@ -32,7 +40,8 @@ def figures(database_url: str) -> Iterator[Figure]:
         httpx.Client(base_url=cold.url, headers={"Authorization": f"Bearer {token}"}, timeout=120) as writer,
     ):
         yield from _largest(warm.url, cold.url, writer)
-        yield _many_settings(cold.url, writer)
+        yield from _many_settings(cold.url, writer)
+        yield _beside_exports(cold.url)
     yield _show(environment)
 
 
@@ -65,7 +74,7 @@ def _largest(warm: str, cold: str, writer: httpx.Client) -> Iterator[Figure]:
         )
 
 
-def _many_settings(url: str, writer: httpx.Client) -> Figure:
+def _many_settings(url: str, writer: httpx.Client) -> Iterator[Figure]:
     for size in (25, 100):
         slug = f"own-settings-{size}"
         writer.post("/benchmarks", json={"dataset": slug, "metrics": [{"name": "Score"}]}).raise_for_status()
@@ -79,8 +88,27 @@ def _many_settings(url: str, writer: httpx.Client) -> Figure:
             for number in range(size)
         ]
         writer.post("/results/batch", json={"results": results}).raise_for_status()
-    larger, smaller = milliseconds(*([f"{url}/sota/own-settings-{size}"] * _ROUNDS for size in (100, 25)))
-    return Figure("100 results with 100 settings of their own each, against 25 such", larger, smaller, "ms", at_most=6)
+    times = {
+        view: milliseconds(*([url + view.format(f"own-settings-{size}")] * 5 for size in (100, 25))) for view in _VIEWS
+    }
+    what = "100 results with 100 settings of their own each, against 25 such"
+    yield Figure(what, times[_VIEWS[0]][0], times[_VIEWS[0]][1], "ms", at_most=6)
+    view, (larger, smaller) = max(times.items(), key=lambda item: item[1][0] / item[1][1])
+    yield Figure(f"… in the worst of {len(times)} views, `{view.format('…')}`", larger, smaller, "ms", at_most=6)
+
+
+def _beside_exports(url: str) -> Figure:
+    export = f"{url}/sota/{MEDIUM}.tex"
+    (alone,) = milliseconds([export] * 3)
+    waits: list[float] = []
+    with ThreadPoolExecutor(13) as pool:
+        exports = [pool.submit(httpx.get, export, timeout=120) for _ in range(13)]
+        while not (waits and all(one.done() for one in exports)):
+            waits += milliseconds([f"{url}/search?q={RARE_NAME}"], [f"{url}/health"])
+    if not {one.result().status_code for one in exports} <= {200, 503}:
+        raise RuntimeError(f"This failed: {export}")
+    what = "Longest wait for search or `/health` beside thirteen LaTeX exports of a large board, against one export"
+    return Figure(what, max(waits), alone, "ms")
 
 
 def _show(environment: dict[str, str]) -> Figure:
