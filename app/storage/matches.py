@@ -73,25 +73,31 @@ def import_formats(connection: Connection, ids: Collection[str]) -> dict[str, st
     return {id: json.loads(document)["format"] for id, document in rows_among(connection, query, ids)}
 
 
+_LOGGED_AFTER = sa.select(changes.c.subject).where(changes.c.seq > sa.bindparam("seq"))
+_FIRST_CREATED = sa.select(results.c.seq).where(
+    results.c.id
+    == _LOGGED_AFTER.where(changes.c.kind == "result", changes.c.action == "created")
+    .order_by(changes.c.seq)
+    .limit(1)
+    .scalar_subquery()
+)
+_used = sa.select(results.c.method_slug).where(results.c.seq >= sa.bindparam("first")).distinct().subquery()
+_NEW_METHODS = sa.select(_used.c.method_slug).where(
+    ~sa.exists().where(results.c.method_slug == _used.c.method_slug, _ACTIVE, results.c.seq < sa.bindparam("first"))
+)
+_CHANGED_BENCHMARKS = _LOGGED_AFTER.where(changes.c.kind == "benchmark")
+_DISMISSED = sa.select(dismissed_matches.c.document).order_by(dismissed_matches.c.seq)
+
+
 def methods_new_after(connection: Connection, seq: int) -> list[str]:
     """The slugs of the methods whose first result was created after this entry of the change log."""
-    created = (changes.c.seq > seq, changes.c.kind == "result", changes.c.action == "created")
-    first_id = sa.select(changes.c.subject).where(*created).order_by(changes.c.seq).limit(1).scalar_subquery()
-    if (first := connection.scalar(sa.select(results.c.seq).where(results.c.id == first_id))) is None:
-        return []
-    slugs = connection.scalars(sa.select(results.c.method_slug).where(results.c.seq >= first).distinct()).all()
-    earlier = sa.exists().where(results.c.method_slug == methods.c.slug, _ACTIVE, results.c.seq < first)
-    return [
-        row.slug
-        for row in rows_among(connection, sa.select(methods.c.slug).where(among(methods.c.slug), ~earlier), slugs)
-    ]
+    first = connection.scalar(_FIRST_CREATED, {"seq": seq})
+    return [] if first is None else list(connection.scalars(_NEW_METHODS, {"first": first}))
 
 
 def benchmarks_changed_after(connection: Connection, seq: int) -> set[str]:
     """The slugs of the benchmarks that were made or edited after this entry of the change log."""
-    return set(
-        connection.scalars(sa.select(changes.c.subject).where(changes.c.seq > seq, changes.c.kind == "benchmark"))
-    )
+    return set(connection.scalars(_CHANGED_BENCHMARKS, {"seq": seq}))
 
 
 def dismiss(connection: Connection, match: Match) -> None:
@@ -99,8 +105,7 @@ def dismiss(connection: Connection, match: Match) -> None:
 
 
 def dismissed(connection: Connection) -> list[Match]:
-    query = sa.select(dismissed_matches.c.document).order_by(dismissed_matches.c.seq)
-    return list(map(Match.model_validate_json, connection.scalars(query)))
+    return list(map(Match.model_validate_json, connection.scalars(_DISMISSED)))
 
 
 def last_change_at(connection: Connection) -> str | None:

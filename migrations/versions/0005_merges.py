@@ -47,9 +47,11 @@ def upgrade() -> None:
     )
     connection = op.get_bind()
     for kind in ("method", "dataset"):
-        named = connection.execute(sa.text(f"SELECT key, name FROM {kind}s ORDER BY key")).all()
-        rows = [{"kind": kind, "key": key, "name_key": own} for own, name in named for key in stored_keys(kind, name)]
-        op.bulk_insert(keys, rows)
+        following, last = sa.text(f"SELECT key, name FROM {kind}s WHERE key > :last ORDER BY key LIMIT 2000"), ""
+        while named := connection.execute(following, {"last": last}).all():
+            pairs = ((key, own) for own, name in named for key in stored_keys(kind, name))
+            op.bulk_insert(keys, [{"kind": kind, "key": key, "name_key": own} for key, own in pairs])
+            last = named[-1].key
 
     for seq, (entry, step, into) in enumerate(_earlier_merges(connection), start=1):
         id = "merge-" + hashlib.sha256(f"{entry.seq} {entry.at}".encode()).hexdigest()[:12]

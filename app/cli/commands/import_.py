@@ -1,9 +1,7 @@
 """`likewise import`."""
 
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,16 +13,14 @@ from app.cli.import_reports import Summary, print_report
 from app.cli.interpreter import tune
 from app.cli.local import local_registry
 from app.cli.remote import Server, ask
-from app.cli.terminal import complain, printable
-from app.domain.access import OPERATOR
+from app.cli.terminal import complain
 from app.domain.errors import LikewiseError, TooLarge
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.reports import ImportReport, Skipped
 
 if TYPE_CHECKING:
+    from app.cli.local_imports import Attempt
     from app.services.registry import Registry
-
-_LONG_IMPORT_SECONDS = 2
 
 
 @with_flags(ImportOptions)
@@ -34,24 +30,22 @@ def command(
     server: Server = None,
     **flags: Any,
 ) -> None:
-    """Import results. Each file is one transaction, and importing it again changes nothing."""
+    """Import results. A file is stored whole or not at all, and importing it again changes nothing."""
     with local_registry() if server is None else nullcontext() as registry:
         options = from_flags(ImportOptions, **flags)
         imported = failed = 0
         summary = Summary()
         tune()
-        for found in files_in(files):
-            try:
-                report = _import_here(registry, found, options) if registry else _send(server or "", found, options)
-            except (LikewiseError, OSError) as error:
+        for found, report in _attempts(registry, server or "", files_in(files), options):
+            if not isinstance(report, ImportReport):
                 # A folder may hold other things than results.
-                other = not found.named and getattr(error, "code", "") == "unknown_format"
+                other = not found.named and getattr(report, "code", "") == "unknown_format"
                 failed += not other
                 if other and not json:
                     summary.passed_over.append(found.path)
                 else:
                     summary.failed += not found.named
-                    complain(error, found.path)
+                    complain(report, found.path)
                 continue
             imported += 1
             if json:
@@ -67,15 +61,19 @@ def command(
     raise typer.Exit(1 if failed else 0)
 
 
-def _import_here(registry: "Registry", found: FoundFile, options: ImportOptions) -> ImportReport:
-    from app.services.imports.importing import Upload, import_file
+def _attempts(
+    registry: "Registry | None", server: str, files: Iterable[FoundFile], options: ImportOptions
+) -> Iterator["Attempt"]:
+    if registry:
+        from app.cli.local_imports import import_here
 
-    with (
-        found.opened() as (name, file),
-        _progress(found.path) as progress,
-        registry.writing(OPERATOR, dry_run=options.dry_run) as write,
-    ):
-        return import_file(write, Upload(name, file, local=True, progress=progress), options)
+        yield from import_here(registry, files, options)
+        return
+    for found in files:
+        try:
+            yield found, _send(server, found, options)
+        except (LikewiseError, OSError) as error:
+            yield found, error
 
 
 def _send(server: str, found: FoundFile, options: ImportOptions) -> ImportReport:
@@ -89,22 +87,3 @@ def _send(server: str, found: FoundFile, options: ImportOptions) -> ImportReport
         report = _send(server, found.without_examples(), options)
         left_out = Skipped(where="per-example scores", reason=f"They were not sent. {error.detail}")
         return report.model_copy(update={"skipped": [*report.skipped, left_out]})
-
-
-@contextmanager
-def _progress(path: Path) -> Iterator[Callable[[int], None]]:
-    """Says nothing of a short import. A long one updates a line on a terminal, and adds lines to a log."""
-    size, due, shown = max(path.stat().st_size, 1), time.monotonic() + _LONG_IMPORT_SECONDS, False
-    terminal = sys.stderr.isatty()
-
-    def show(done: int) -> None:
-        nonlocal due, shown
-        if time.monotonic() >= due:
-            due, shown = time.monotonic() + (0.2 if terminal else 10), True
-            print(f"{printable(path.name)}: {min(done / size, 1):.0%}", end="\r" if terminal else "\n", file=sys.stderr)
-
-    try:
-        yield show
-    finally:
-        if shown and terminal:
-            print("\x1b[K", end="", file=sys.stderr)

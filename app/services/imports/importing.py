@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import IO
 
-from app.domain.errors import Fault, Invalid, TooLarge, summarise
+from app.domain.errors import Fault, Invalid, LikewiseError, TooLarge, summarise
 from app.domain.names import fold
 from app.domain.terms import Outcome
 from app.importers import formats
@@ -117,6 +117,19 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
         )
     # Whatever else this transaction writes is not the import's.
     write.import_id, write.import_seq = None, claims.REQUEST
+    return report
+
+
+def import_another(write: Write, upload: Upload, options: ImportOptions) -> ImportReport:
+    """Imports a file in a transaction that holds other imports. A refusal takes back only this one."""
+    savepoint = write.connection.begin_nested()
+    try:
+        report = import_file(Write(write.connection, write.cache, write.actor, write.dry_run), upload, options)
+    except (LikewiseError, OSError):
+        # A failure of the database is not caught, since it may already have ended the whole transaction.
+        savepoint.rollback()
+        raise
+    savepoint.commit()
     return report
 
 
