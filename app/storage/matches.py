@@ -81,9 +81,13 @@ _FIRST_CREATED = sa.select(results.c.seq).where(
     .limit(1)
     .scalar_subquery()
 )
-_used = sa.select(results.c.method_slug).where(results.c.seq >= sa.bindparam("first")).distinct().subquery()
-_NEW_METHODS = sa.select(_used.c.method_slug).where(
-    ~sa.exists().where(results.c.method_slug == _used.c.method_slug, _ACTIVE, results.c.seq < sa.bindparam("first"))
+# Spelled so that only the new results are read, and not the whole index on their methods.
+_used = sa.select((results.c.method_slug + "").label("method_slug"))
+_used_since = _used.where(results.c.seq >= sa.bindparam("first")).distinct().subquery()
+_NEW_METHODS = sa.select(_used_since.c.method_slug).where(
+    ~sa.exists().where(
+        results.c.method_slug == _used_since.c.method_slug, _ACTIVE, results.c.seq < sa.bindparam("first")
+    )
 )
 _CHANGED_BENCHMARKS = _LOGGED_AFTER.where(changes.c.kind == "benchmark")
 _DISMISSED = sa.select(dismissed_matches.c.document).order_by(dismissed_matches.c.seq)

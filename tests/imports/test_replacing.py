@@ -2,6 +2,8 @@
 
 import shlex
 
+import pytest
+
 from tests.client import SCORE, body, codes, lines, ok, refused
 from tests.commands import run
 from tests.imports.files import actions, active, correct, counts, figures, result_of, send, table, undo
@@ -206,3 +208,12 @@ def test_a_metric_that_the_importer_may_not_add_is_named(api):
     send(api, FIRST)
     content, ben = table(("a", 1), header="Model,Recall"), api.signed("contributor", "ben")
     refused(api.upload(content, "other.csv", ben, benchmark="Quiz"), 403, "'Recall'", "add a metric", "--benchmark")
+
+
+@pytest.mark.parametrize("mended", [(85, 1), (850, 1), (-8.5, 1), (8.5, 10)])
+def test_a_row_with_the_same_digits_is_not_the_row_that_was_retracted(api, mended):
+    header = "Model,Accuracy,Shots"
+    send(api, table(("a", 8.5, 1), header=header))
+    ok(api.post(f"/results/{result_of(api, 'a')['id']}/retract", json={"reason": "A typo."}))
+    send(api, table(("a", *mended), header=header), replace="last")
+    assert (figures(api), result_of(api, "a")["config"]) == ([("a", mended[0])], {"Shots": mended[1]})

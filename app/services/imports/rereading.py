@@ -5,11 +5,14 @@ did not send wait here until it ends. A row is then either new, or another readi
 """
 
 from collections.abc import Collection, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from app.domain.errors import listing
+from app.domain.figures import scaled
+from app.domain.vocabulary import canonical_key
 from app.importers.findings import Record
 from app.importers.source import Source
 from app.schemas.base import Notice
@@ -29,6 +32,7 @@ from app.storage.results import StoredResult
 
 # Later rows are stored as they come. They can still supersede their earlier readings.
 _MOST_WAITING = 50_000
+_HUNDREDTH = Decimal("0.01")
 
 
 class Pending(NamedTuple):
@@ -95,7 +99,11 @@ class Rereading:
         old = [Row.of(result) for result in as_imported(self._write, missing)]
         if self._earlier.replaced:
             # A new version may change anything. Only a row whose cells are as they were is the same row.
-            pairs = list(pairing.pair(old, rows, pairing.SAME_CELLS).items())
+            pairs = [
+                (index, new)
+                for index, new in pairing.pair(old, rows, pairing.SAME_CELLS).items()
+                if self._same_sizes(old[index], rows[new], new)
+            ]
         else:
             pairs = pairing.pair_readings(old, rows)
         same = {new: missing[index].result.id for index, new in pairs if missing[index].result.id in edited}
@@ -117,7 +125,7 @@ class Rereading:
         pairs = {
             index: new
             for index, new in pairing.pair(old, rows, pairing.SAME_CELLS).items()
-            if old[index].values.keys() != rows[new].values.keys() and _same_numbers(old[index], rows[new])
+            if old[index].values.keys() != rows[new].values.keys() and self._same_sizes(old[index], rows[new], new)
         }
         if pairs:
             columns = sorted(
@@ -130,14 +138,15 @@ class Rereading:
             self.warnings.append(Notice(code="column_read_differently", message=message))
         return {new: missing[index].result.id for index, new in pairs.items()}
 
-
-def _same_numbers(old: Row, new: Row) -> bool:
-    """Cells are paired by their digits. A setting has no unit, so it must also have kept its size."""
-    return all(
-        new.settings.get(key, value) == value
-        for key, value in (*old.values.items(), *old.settings.items())
-        if not isinstance(value, str)
-    )
+    def _same_sizes(self, old: Row, new: Row, place: int) -> bool:
+        """Cells are paired by their digits, but 8.5 is not 85. Only a value with a unit may have been converted."""
+        converted = {canonical_key(name) for name in self._waiting[place].submission.body.units}
+        now = {**new.settings, **new.values}
+        return all(
+            now[key] == then or (key in converted and now[key] in (scaled(then, 100), scaled(then, _HUNDREDTH)))
+            for key, then in (*old.values.items(), *old.settings.items())
+            if isinstance(then, int | float) and isinstance(now.get(key), int | float)
+        )
 
 
 def _same_as(row: Pending, id: str) -> Pending:
