@@ -13,7 +13,7 @@ from typing import IO, Any, BinaryIO
 
 from app.domain.errors import Invalid, TooLarge
 from app.schemas.limits import in_force
-from app.schemas.parsing import check_memory, json_memory, parse_json
+from app.schemas.parsing import PIECE, check_memory, json_memory, parse_json, parse_json_items
 
 _HEAD = 1 << 16
 _GZIP = b"\x1f\x8b"
@@ -124,10 +124,14 @@ class Source:
             except Invalid as error:
                 raise Invalid.at(f"line {number}", message=error.detail, code=error.code) from None
 
+    def json_items(self) -> Iterator[Any]:
+        """Each item of a file that is one JSON list, streamed."""
+        return parse_json_items(self.pieces(), self.extra_memory)
+
     def pieces(self) -> Iterator[str]:
         """The text a piece at a time, for a file that may be one endless line."""
         with self._decoding(), io.TextIOWrapper(self.open(), self.encoding) as text:
-            while piece := text.read(_HEAD):
+            while piece := text.read(PIECE):
                 yield piece
 
     @cached_property

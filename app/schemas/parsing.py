@@ -1,8 +1,11 @@
 """Reading JSON without the liberties that would lose data."""
 
 import json
+import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from app.domain.errors import Invalid, TooLarge
@@ -13,6 +16,10 @@ _CONTAINER_BYTES = 256
 _VALUE_BYTES = 48
 # While an object is built, each key is also held in a pair and in the parser's table of keys.
 _KEY_BYTES = 144
+# How many characters a text is best read at a time.
+PIECE = 1 << 16
+_LIST_START = re.compile(r"\s*\[\s*")
+_AFTER_ITEM = re.compile(r"\s*([,\]])\s*")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -41,6 +48,33 @@ def parse_json(text: str, extra_memory: int = 0) -> Any:
     if containers > limits.max_nesting:
         check_nesting(value)
     return value
+
+
+def parse_json_items(pieces: Iterator[str], extra_memory: int = 0) -> Iterator[Any]:
+    """The items of a JSON list, holding little more than one at a time. Unlike ijson, it reads Python's NaN."""
+    text = next(pieces, "")
+    if not (start := _LIST_START.match(text)):
+        raise Invalid.at(message="Not a JSON list", code="invalid_json")
+    at, ended = start.end(), text.startswith("]", start.end())
+    while not ended:
+        try:
+            item, end = _DECODER.raw_decode(text, at)
+            after = _AFTER_ITEM.match(text, end)
+        except RecursionError:
+            raise too_deep() from None
+        except ValueError:
+            after = None
+        if after:
+            yield item
+            at, ended = after.end(), after[1] == "]"
+            continue
+        # The item goes on. Doubling what is held keeps the attempts at a long one few.
+        rest = text[at:]
+        more = list(islice(pieces, 1 + len(rest) // PIECE))
+        if not more:
+            raise Invalid.at(message="Not valid JSON: the list is damaged or cut short", code="invalid_json")
+        text, at = "".join([rest, *more]).lstrip(), 0
+        check_memory(json_memory(text), extra_memory)
 
 
 def json_memory(text: str) -> int:

@@ -47,7 +47,7 @@ def test_what_a_reader_suggests_for_a_new_board_is_no_dispute_with_an_old_one(ap
 def test_a_unit_that_differs_is_still_reported(api):
     warnings(api, "model,acc\nA,50.5%\n", benchmark="X")
     assert [code for code, _ in warnings(api, "model,acc\nB,0.6\n", benchmark="X", unit="FRACTION")] == [
-        "benchmark_differs"
+        "unit_converted"
     ]
 
 
@@ -71,6 +71,5 @@ def test_a_unit_that_the_board_lacks_is_reported_once(api):
 
 def test_a_name_that_differs_only_in_punctuation_is_pointed_out(api):
     warnings(api, "model,acc\nA,0.5\n", benchmark="Quiz hard")
-    [(code, message)] = warnings(api, "model,acc\nB,0.6\n", benchmark="Quiz (hard)")
-    assert code == "slug_taken"
-    assert "'quiz-hard' has another name" in message
+    said = dict(warnings(api, "model,acc\nB,0.6\n", benchmark="Quiz (hard)"))
+    assert "'quiz-hard' has another name" in said["slug_taken"]

@@ -18,6 +18,7 @@ from app.importers.source import Source
 from app.importers.tools.arguments import check_repetition
 from app.importers.tools.folders import HELM_EXAMPLES, HELM_SPEC, HELM_STATS
 from app.importers.tools.helm_spec import RunSpec
+from app.importers.tools.score_budget import ScoreBudget
 from app.importers.tools.shapes import Shape, listed, part, whole
 from app.importers.tools.values import Values, number_of
 from app.schemas.imports.options import ImportOptions
@@ -147,16 +148,22 @@ def _instances(source: Source) -> _Instances | str:
     """The unperturbed instances' values, or the reason that the file cannot be used."""
     try:
         with source.beside[HELM_EXAMPLES]() as file:
-            entries = listed(file.json)
+            return _gathered(file)
     except (Invalid, TooLarge) as error:
         return f"{HELM_EXAMPLES} cannot be read: {error.detail}"
+
+
+def _gathered(file: Source) -> _Instances:
     found: _Instances = defaultdict(list)
-    for entry in entries:
+    budget = ScoreBudget(file)
+    for entry in file.json_items():
         if not isinstance(entry, dict) or entry.get("perturbation") or "instance_id" not in entry:
+            budget.count_row(0)
             continue
         trial = entry["train_trial_index"] if isinstance(entry.get("train_trial_index"), int) else 0
         id = str(entry["instance_id"])
-        for stat in listed(entry.get("stats")):
+        budget.count_row(len(stats := listed(entry.get("stats"))), id)
+        for stat in stats:
             name = stat.get("name") if isinstance(stat, dict) else None
             if (
                 isinstance(name, dict)

@@ -14,6 +14,7 @@ from app.importers.tools.inspect_log import MEAN, UNREDUCED, Log, Score
 from app.importers.tools.inspect_metrics import Figure, figures_of
 from app.importers.tools.inspect_samples import Sample, example_scores, samples_of, scored
 from app.importers.tools.inspect_settings import settings_of
+from app.importers.tools.score_budget import ScoreBudget
 from app.importers.tools.shapes import part, whole
 from app.importers.tools.values import Values
 from app.schemas.base import Notice
@@ -70,7 +71,7 @@ def _refusal(log: Log) -> str | None:
 
 def _samples(source: Source, score_count: int) -> Generator[Skipped, None, list[Sample]]:
     try:
-        samples = samples_of(raw_samples(source))
+        samples = samples_of(raw_samples(source), ScoreBudget(source))
         if len(samples) * score_count <= _MOST_LOOKUPS:
             return samples
         reason = f"{len(samples):,} samples with {score_count:,} scores each are too many."

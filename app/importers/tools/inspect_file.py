@@ -44,4 +44,4 @@ def raw_samples(source: Source) -> Iterator[Any]:
     archive = Archive(source)
     for name in [_SUMMARIES] if _SUMMARIES in archive.names else [n for n in archive.names if n.startswith("samples/")]:
         with archive.open(name) as member:
-            yield from listed(member.json)
+            yield from member.json_items() if name == _SUMMARIES else [member.json]

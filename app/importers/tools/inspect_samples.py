@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from app.domain.example_scores import ExampleScores
 from app.domain.names import digest
 from app.importers.tools.inspect_log import Score
+from app.importers.tools.score_budget import ScoreBudget
 from app.importers.tools.shapes import listed
 from app.importers.tools.values import number_of
 
@@ -23,26 +24,45 @@ class Sample(NamedTuple):
     id: str
     epoch: int
     question_hash: str
-    scores: dict[str, Any]
+    # By scorer: a value, or a mapping of them.
+    values: dict[str, Any]
 
 
-def samples_of(raws: Iterable[Any]) -> list[Sample]:
+def samples_of(raws: Iterable[Any], budget: ScoreBudget) -> list[Sample]:
     """A sample that was retried is listed again, and the last stands."""
     samples: dict[tuple[str, int], Sample] = {}
     for raw in raws:
         if isinstance(raw, dict) and isinstance(raw.get("id"), int | str) and isinstance(raw.get("epoch", 1), int):
-            scores = raw.get("scores")
-            sample = Sample(str(raw["id"]), raw.get("epoch", 1), _hash(raw), scores if isinstance(scores, dict) else {})
+            values = _values(raw.get("scores"))
+            count = sum(2 + len(value) if isinstance(value, dict) else 1 for value in values.values())
+            budget.count_row(count, f"{raw['id']}{values}")
+            sample = Sample(str(raw["id"]), raw.get("epoch", 1), _hash(raw), values)
             samples[sample.id, sample.epoch] = sample
+        else:
+            budget.count_row(0)
     return list(samples.values())
+
+
+def _values(scores: Any) -> dict[str, Any]:
+    """Each scorer's value, without its answer and explanation."""
+    entries = scores.items() if isinstance(scores, dict) else ()
+    values = {scorer: entry.get("value") for scorer, entry in entries if isinstance(entry, dict)}
+    return {
+        scorer: {key: _single(item) for key, item in value.items()} if isinstance(value, dict) else _single(value)
+        for scorer, value in values.items()
+    }
+
+
+def _single(value: Any) -> Any:
+    """Of a list or a mapping, it matters only that it is no number."""
+    return () if isinstance(value, list | dict) else value
 
 
 def scored(samples: Iterable[Sample], score: Score) -> list[tuple[Sample, Any]]:
     """The samples that have a value for this score, each with it. NaN marks one that could not be scored."""
     found = []
     for sample in samples:
-        entry = sample.scores.get(score.scorer or score.name)
-        value = entry.get("value") if isinstance(entry, dict) else None
+        value = sample.values.get(score.key)
         if isinstance(value, dict) and score.scorer and score.name != score.scorer:
             value = value.get(score.name)
         if value is not None and not (isinstance(value, float) and math.isnan(value)):

@@ -13,14 +13,11 @@ from app.importers.findings import Format
 from app.importers.source import Source
 from app.importers.tools.folders import LM_EVAL_SAMPLES
 from app.importers.tools.lm_eval_run import Run
+from app.importers.tools.score_budget import ScoreBudget
 from app.importers.tools.shapes import listed
 from app.schemas.fields import LARGEST
 
 _HASH_LENGTH = 16
-# About what one kept score takes in memory, with its id and hash.
-_SCORE_BYTES = 160
-# A row counts as this many scores besides its own, so that a file of tiny rows is given up in seconds.
-_ROW_WEIGHT = 4
 _ROW_KEYS = {"doc_id", "doc", "resps", "filtered_resps", "doc_hash"}
 
 
@@ -40,7 +37,7 @@ class Samples:
         self._run, self._source = run, source
         self._files = {found["task"]: name for name in source.beside if (found := LM_EVAL_SAMPLES.fullmatch(name))}
         self._read: dict[str, dict[str, _Column] | str] = {}
-        self._kept = 0
+        self._budget = ScoreBudget(source)
 
     def cover(self, leaves: Iterable[str]) -> bool:
         return all(leaf in self._files or self._run.samples.get(leaf) for leaf in leaves)
@@ -55,7 +52,7 @@ class Samples:
             found.ids += [f"{leaf}/{id}" for id in column.ids] if pooled else column.ids
             found.scores += column.scores
             found.hashes += column.hashes
-        self._count(len(found.ids))
+        self._budget.count(len(found.ids))
         return ExampleScores(found.ids, found.scores, found.hashes if all(found.hashes) else ())
 
     def _column(self, task: str, key: str) -> _Column | str:
@@ -95,7 +92,7 @@ class Samples:
             filter = row.get("filter") or filters[seen[id] % len(filters)]
             seen[id] += 1
             scored = metrics & row.keys()
-            self._count(_ROW_WEIGHT + len(scored) + len(id) // _SCORE_BYTES)
+            self._budget.count_row(len(scored), id)
             for metric in scored:
                 column, score = columns[f"{metric},{filter!s:.200}"], row[metric]
                 if not isinstance(score, int | float) or abs(score) > LARGEST:
@@ -105,10 +102,6 @@ class Samples:
                     column.scores.append(score)
                     column.hashes.append(question)
         return columns
-
-    def _count(self, scores: int) -> None:
-        self._kept += scores
-        self._source.check_memory(self._kept * _SCORE_BYTES)
 
 
 def _is_samples_file(source: Source) -> bool:

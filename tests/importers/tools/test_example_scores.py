@@ -144,3 +144,14 @@ def test_samples_that_arrive_later_attach_and_are_paired_without_their_questions
     paired = ok(api.get("/compare", params={"a": a, "b": b}))["runs"]
     assert (paired["wins"], paired["losses"], paired["ties"]) == (2, 0, 2)
     assert "secret" not in api.get("/compare/examples", params={"a": a, "b": b}).text
+
+
+def test_lists_of_examples_too_large_to_parse_whole_are_streamed(api_with):
+    api, padding = api_with(max_unpacked_bytes=8 << 20), [[]] * 10_000
+    run, log = helm(), inspect_log("CCIC")
+    for entry in (*run["per_instance_stats.json"], *log["samples"]):
+        entry["metadata"] = padding
+    for files_of_run in (run, {"header.json": inspect(), "summaries.json": log["samples"]}):
+        report = ok(api.upload(zipped(files_of_run), "run.zip"))
+        assert [skipped["where"] for skipped in report["skipped"]] in ([], ["stats.json"])
+    assert len(ok(api.get("/runs"))["items"]) == 2
