@@ -1,6 +1,6 @@
 """What every request and answer has in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -52,6 +52,10 @@ class Paging(Input):
     @property
     def offset(self) -> int:
         return (self.page - 1) * self.page_size
+
+    def cut(self, items: Sequence[Item]) -> list[Item]:
+        """The items that are on this page."""
+        return list(items[self.offset : self.offset + self.page_size])
 
     def of(self, loaded: int, total: int) -> "Page":
         pages = max(1, -(-total // self.page_size))

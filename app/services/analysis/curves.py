@@ -50,7 +50,7 @@ def get_curve(read: Read, slug: str, query: CurveQuery) -> Curve:
     unread = [label for label, x in map(axis.read, grouped.members) if x is None]
     xs = sorted({point.x for one in series for point in one.points})
     positive = [x for x in xs if x > 0]
-    shown = series[query.offset :][: query.page_size]
+    shown = query.cut(series)
     answer = Curve(
         **notices.about(grouped, query),
         x=axis.name,

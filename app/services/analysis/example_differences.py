@@ -32,7 +32,7 @@ def list_differences(read: Read, query: ExampleDifferenceQuery) -> ExampleDiffer
     )
     items = [
         ExampleDifference(example_id=id, a=_in_unit(x, scale), b=_in_unit(y, scale), delta=_in_unit(x - y, scale))
-        for id, x, y in differing[query.offset :][: query.page_size]
+        for id, x, y in query.cut(differing)
     ]
     page = query.of(len(items), len(differing))
     return ExampleDifferences(items=items, page=page, metric=metric, shared_examples=pairing.examples, a=a, b=b)

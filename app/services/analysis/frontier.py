@@ -27,7 +27,7 @@ def fronts_of(read: Read, board: BoardResults, query: FrontierQuery) -> Frontier
     if query.prefer:
         against = against.replace(direction=Direction(query.prefer), direction_assumed=False)
     grouped = grouping.group_results(read, board, query, also=against)
-    groups = [_front(grouped, group, against) for group in grouped.groups[query.offset :][: query.page_size]]
+    groups = [_front(grouped, group, against) for group in query.cut(grouped.groups)]
     answer = Frontier(
         **notices.about(grouped, query),
         against=against,

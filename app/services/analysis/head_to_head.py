@@ -42,7 +42,7 @@ def head_to_head(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:
     ]
     deltas = [difference(verdict.a.value, verdict.b.value) for _, verdict in verdicts]
     tally = contests.tally(deltas, meetings.grouped.metric.direction.sign)
-    pairs = _pairs(read, meetings.grouped, verdicts[query.offset :][: query.page_size])
+    pairs = _pairs(read, meetings.grouped, query.cut(verdicts))
     answer = HeadToHead(
         **notices.about(meetings.grouped, query),
         **tally._asdict(),

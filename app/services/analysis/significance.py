@@ -17,7 +17,7 @@ def significance(read: Read, slug: str, query: BoardQuery) -> Significance:
     entries = [[entry for _, entry in grouped.ranked(group)[: query.top]] for group in grouped.groups]
     tested = paired_tests(read, grouped.board.benchmark, grouped.metric, entries)
     found = [(group, paired) for group, paired in zip(grouped.groups, tested, strict=True) if paired]
-    groups = [_summary(grouped, group, paired) for group, paired in found[query.offset :][: query.page_size]]
+    groups = [_summary(grouped, group, paired) for group, paired in query.cut(found)]
     answer = Significance(**notices.about(grouped, query), groups=groups, page=query.of(len(groups), len(found)))
     untested = sum(map(len, entries)) - sum(len(paired.entries) for _, paired in found)
     return answer.replace(caveats=[*_about_untested(untested, any_tested=bool(found)), *answer.caveats])

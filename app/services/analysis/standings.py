@@ -30,7 +30,7 @@ def standings(read: Read, slug: str, query: StandingsQuery) -> Standings:
 
     totals = {contestant: contests.total(tally for _, tally in met[contestant]) for contestant in meetings.contestants}
     most_wins_first = sorted(totals, key=lambda one: (-totals[one].wins, totals[one].losses, one))
-    shown = most_wins_first[query.offset :][: query.page_size]
+    shown = query.cut(most_wins_first)
     items = [
         _standing(meetings, contestant, totals[contestant], [meeting for meeting, _ in met[contestant]])
         for contestant in shown

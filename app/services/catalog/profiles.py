@@ -28,7 +28,7 @@ def paper_profile(read: Read, id: str, query: ProfileQuery) -> Profile:
 
 def _profile(read: Read, link: _Link, value: str, query: ProfileQuery) -> Profile:
     slugs = results.linked(read.connection, "benchmark", link, value)
-    shown = slugs[query.offset :][: query.page_size]
+    shown = query.cut(slugs)
     known = benchmarks.resolve(read, shown)
     boards = [_on_board(read, grouping.load(read, known[slug]), link, value, query.top) for slug in shown]
     return Profile.of(boards, len(slugs), query)

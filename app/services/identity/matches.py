@@ -55,7 +55,7 @@ def list_matches(read: Read, query: MatchQuery) -> MatchList:
         read.cache.put(key, cached, _BYTES_PER_MATCH * (len(found.matches) + len(found.blocked)))
     chosen = [m for m in cached[0] if query.kind in (None, m.kind) and query.confidence in (None, m.confidence)]
     blocked = [match for match in cached[1] if query.kind in (None, match.kind) and query.page == 1]
-    listed = MatchList.of(chosen[query.offset : query.offset + query.page_size], len(chosen), query)
+    listed = MatchList.of(query.cut(chosen), len(chosen), query)
     return listed.replace(blocked=blocked[:_MOST_BLOCKED])
 
 

@@ -33,4 +33,4 @@ def export(metrics: Sequence[MetricScores]) -> bytes:
 
 def page(metrics: Sequence[MetricScores], query: ExampleQuery) -> tuple[list[Example], int]:
     found = [] if query.errored else [one for one in _fields(metrics) if query.example_id in (None, one["example_id"])]
-    return [Example.model_validate(one) for one in found[query.offset :][: query.page_size]], len(found)
+    return [Example.model_validate(one) for one in query.cut(found)], len(found)

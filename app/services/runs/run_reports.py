@@ -125,7 +125,7 @@ def get_evaluation(read: Read, label: str, paging: Paging) -> EvaluationReport:
     statuses = Counter(run.status for run in runs)
     counted = [run.progress for run in runs if run.status is not RunStatus.ABANDONED]
     budgets = [exact(run.spend.budget) for run in runs if run.spend.budget is not None]
-    shown = runs[paging.offset : paging.offset + paging.page_size]
+    shown = paging.cut(runs)
     return EvaluationReport(
         evaluation=runs[0].evaluation or label,
         running=statuses[RunStatus.RUNNING],

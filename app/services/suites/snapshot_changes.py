@@ -49,7 +49,7 @@ def get_changes(read: Read, id: str, paging: Paging) -> SnapshotChanges:
         added = len(live - {figure.result_id for figure in context.figures})
     except (NotFound, Invalid):
         added = None
-    shown = changes.items[paging.offset : paging.offset + paging.page_size]
+    shown = paging.cut(changes.items)
     return SnapshotChanges(
         items=shown,
         page=paging.of(len(shown), len(changes.items)),

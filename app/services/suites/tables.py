@@ -74,7 +74,7 @@ def _build(read: Read, plan: Plan, *, whole: bool) -> Table:
     columns = [fill(group, rows) for group in groups]
     averaging, found = _average(plan, rows, columns)
     sorted_by = sort_rows(plan, rows, columns, averaging.direction.sign if averaging else 0)
-    shown = rows[paging.offset : paging.offset + paging.page_size]
+    shown = paging.cut(rows)
     baseline = table_baseline.find_baseline(plan, rows, columns)
     differences = table_baseline.against(read, baseline, shown, columns) if baseline else {}
     if baseline:

@@ -84,7 +84,7 @@ async def snapshot(page: Render, db: Db, site: Here, id: str, paging: Annotated[
                 "paging": board.page,
                 "suffixes": [*(writer.suffix for writer in WRITERS), ".svg"],
             }
-        rows = export.table.rows[paging.offset : paging.offset + paging.page_size]
+        rows = paging.cut(export.table.rows)
         context = table_context(replace(export, table=export.table.replace(rows=rows)))
         return context | {"snapshot": opened, "board": None, "paging": paging.of(len(rows), len(export.table.rows))}
 
