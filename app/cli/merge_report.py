@@ -1,11 +1,8 @@
 """A merge as the terminal shows it."""
 
 from app.cli.terminal import say
+from app.domain.phrases import counted
 from app.schemas.identity.merges import MergedName, MergeRecord
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def print_merge(merge: MergeRecord) -> None:

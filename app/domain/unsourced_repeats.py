@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from app.domain.caveats import Caveat
 from app.domain.figures import aligned
 from app.domain.groups import Member
+from app.domain.phrases import first_few
 from app.domain.reported import Figure
 
 _NAMED = 8
@@ -22,15 +23,10 @@ def unsourced_values(figure: Figure, members: Iterable[Member], metric: str) -> 
 
 def about_unsourced_repeats(figures: Iterable[tuple[str, Sequence[float]]]) -> Iterator[Caveat]:
     """Takes a name for each figure that is shown, with its `unsourced_values`."""
-    cases = [f"{name}, from {_some(aligned(values), ', ')}" for name, values in figures if values]
+    cases = [f"{name}, from {first_few(aligned(values), _NAMED, ', ')}" for name, values in figures if values]
     if cases:
         yield Caveat(
             "unsourced_repeats",
-            f"These are medians of results that record neither a source nor a seed: {_some(cases, '; ')}. "
+            f"These are medians of results that record neither a source nor a seed: {first_few(cases, _NAMED)}. "
             "If they come from different sources, record each one's evaluator or paper.",
         )
-
-
-def _some(items: Iterable[str], between: str) -> str:
-    listed = list(dict.fromkeys(items))
-    return between.join(listed[:_NAMED]) + f"{between}and {len(listed) - _NAMED:,} more" * (len(listed) > _NAMED)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from app.domain.figures import figure
 from app.domain.names import spell
+from app.domain.phrases import and_list
 from app.exporters.table_export import TableExport
 from app.exporters.table_text import (
     DERIVED,
@@ -14,7 +15,6 @@ from app.exporters.table_text import (
     Source,
     TableText,
     is_shots,
-    joined,
 )
 from app.schemas.base import Notice
 from app.schemas.suites.table import TableColumn
@@ -81,14 +81,14 @@ def caveats(export: TableExport) -> list[Notice]:
     if not (export.style.percent and unknown):
         return export.table.caveats
     message = (
-        f"Not shown as percentages, since no unit is recorded: {joined(list(unknown))}. "
+        f"Not shown as percentages, since no unit is recorded: {and_list(list(unknown))}. "
         "The benchmark's owner can set it to fraction."
     )
     return [Notice(code="percent_needs_unit", message=message), *export.table.caveats]
 
 
 def _names(columns: Sequence[TableColumn]) -> str:
-    return joined(list(dict.fromkeys(column.title for column in columns)))
+    return and_list(list(dict.fromkeys(column.title for column in columns)))
 
 
 def _shared(lists: Sequence[Sequence[str]]) -> list[str]:
@@ -121,7 +121,7 @@ def _distinct_names(some: Sequence[TableColumn], columns: Sequence[TableColumn])
     titles = {column.title for column in some}
     if sum(column.title in titles for column in columns) == len(some):
         return _names(some)
-    return joined([f"{column.title} (no. {columns.index(column) + 1})" for column in some])
+    return and_list([f"{column.title} (no. {columns.index(column) + 1})" for column in some])
 
 
 def _weights(columns: Sequence[TableColumn]) -> str:

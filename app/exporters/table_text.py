@@ -9,6 +9,7 @@ from string import ascii_lowercase
 
 from app.domain.figures import decimals, exact
 from app.domain.names import spell
+from app.domain.phrases import and_list
 from app.domain.terms import Direction, Unit
 from app.domain.vocabulary import canonical_key
 from app.exporters.table_export import TableExport
@@ -145,11 +146,7 @@ def default_title(columns: Sequence[TableColumn]) -> str:
     titles = list(dict.fromkeys(column.title for column in columns))
     if len(titles) >= _MANY_COLUMNS:
         return " ".join(filter(None, ["Results on", str(len(titles)), _stem(titles).strip(" _-:/"), "benchmarks"]))
-    return f"Results on {joined(titles)}" if titles else "No results"
-
-
-def joined(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f"Results on {and_list(titles)}" if titles else "No results"
 
 
 def is_shots(key: str) -> bool:

@@ -11,6 +11,7 @@ from app.cli.remote import Server, ask, slug_on
 from app.cli.terminal import note, say
 from app.domain.errors import Invalid, LikewiseError
 from app.domain.names import spell
+from app.domain.phrases import settings_text
 from app.domain.separation import LEVEL, SIGN_TEST, TEST_NAMES
 from app.exporters.wording import group_title
 from app.schemas.analysis.compare import CompareQuery, Comparison
@@ -114,7 +115,7 @@ def _first_result(side: Variant, query: HeadToHeadQuery, metric: str, board_of: 
 
 
 def _settings(variant: Variant) -> str:
-    return "; ".join(f"{key}: {spell(value)}" for key, value in variant.settings.items()) or "no method settings"
+    return settings_text(variant.settings) or "no method settings"
 
 
 def _lines(answer: Comparison) -> Iterator[str]:

@@ -13,6 +13,7 @@ from app.cli.terminal import note, say
 from app.domain.addresses import Site
 from app.domain.figures import aligned
 from app.domain.names import spell
+from app.domain.phrases import settings_text
 from app.exporters.curve_csv import curve_csv
 from app.schemas.analysis.curves import Curve, CurveQuery
 
@@ -69,7 +70,7 @@ def _print(curve: Curve) -> None:
     group_id = None
     for series in curve.series:
         if group_id != (group_id := series.group_id):
-            conditions = "; ".join(f"{key}: {spell(value)}" for key, value in series.conditions.items())
+            conditions = settings_text(series.conditions)
             say(f"\n{conditions or 'All results'} ({series.comparability})")
         say(f"  {series.method}" + "".join(f", {key}: {spell(value)}" for key, value in series.settings.items()))
         width = max(len(point.label) for point in series.points)

@@ -8,12 +8,13 @@ import typer
 
 from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
-from app.cli.merge_report import counted, print_merge
+from app.cli.merge_report import print_merge
 from app.cli.remote import Server, ask
 from app.cli.terminal import say
 from app.domain.access import OPERATOR
 from app.domain.errors import LikewiseError, listing
 from app.domain.matching import Confidence
+from app.domain.phrases import counted
 from app.schemas.identity.matches import Match, MatchChoice, MatchList, MatchQuery
 from app.schemas.identity.merges import MergeRecord
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.domain.names import spell
+from app.domain.phrases import first_few
 from app.domain.precision import looks_rescaled
 from app.domain.vocabulary import canonical_key
 from app.schemas.analysis.checks import CellVerdict, KnownFigure
@@ -49,9 +50,7 @@ def judge(value: float, candidates: Sequence[Candidate]) -> tuple[CellVerdict, s
 
 
 def _listed(candidates: Sequence[Candidate]) -> str:
-    described = list(dict.fromkeys(map(_described, candidates)))
-    rest = len(described) - _NAMED
-    return "; ".join(described[:_NAMED]) + (f"; and {rest:,} more" if rest > 0 else "")
+    return first_few(map(_described, candidates), _NAMED)
 
 
 def _described(candidate: Candidate) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from app.domain.errors import listing
 from app.domain.figures import difference, figure
 from app.domain.groups import Member, kept_apart_by, trust
+from app.domain.phrases import and_list
 from app.domain.separation import LEVEL, by_examples, separate
 from app.domain.terms import Comparability, Role, Status
 from app.schemas.analysis.compare import CompareQuery, Comparison, Difference, Separation, Verdict
@@ -79,7 +80,7 @@ def _what_changed(a: Result, b: Result, differences: Sequence[Difference], runs:
         changed.append("the responses")
     if len(changed) == 1:
         return f"Only {changed[0]} changed."
-    return f"T{', '.join(changed[:-1])[1:]} and {changed[-1]} changed."
+    return f"The {and_list(changed).removeprefix('the ')} changed."
 
 
 def _regraded(runs: RunComparison, differences: Sequence[Difference]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from app.domain.errors import listing
 from app.domain.figures import figure as written
+from app.domain.phrases import counted
 from app.domain.separation import TEST_NAMES
 from app.schemas.analysis.compare import Separation
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Pair, PassedOverFigure
@@ -42,7 +43,7 @@ def headline(answer: HeadToHead) -> str:
     a, b, total = answer.a.method, answer.b.method, answer.page.total
     if not total:
         return f"No group holds both {a} and {b}. Their nearest results differ in {listing(answer.in_the_way)}."
-    met = f"{total:,} shared group{'s' * (total > 1)}"
+    met = counted(total, "shared group")
     if not answer.metric.direction.sign:
         return f"{a} and {b} meet in {met}, but '{answer.metric.name}' has no better direction, so nobody wins."
     return f"Against {b}, {a} wins {answer.wins:,}, loses {answer.losses:,} and ties {answer.ties:,} of {met}."

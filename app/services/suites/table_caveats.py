@@ -1,14 +1,15 @@
 """What a reader of a table should know. Each thing is said once, however many columns it holds for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from app.domain import caveats
 from app.domain.caveats import Caveat
 from app.domain.contestants import Contestant
 from app.domain.errors import listing
-from app.domain.figures import aligned
+from app.domain.figures import readable
 from app.domain.names import natural, spell
+from app.domain.phrases import first_few
 from app.domain.terms import Comparability, Direction
 from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.catalog.metrics import Metric
@@ -57,10 +58,12 @@ def about_differences(
         verb = "could be tested" if len(untested) == len(differences) else "could not be tested"
         yield Caveat("untested", f"{count} {verb}, for lack of an uncertainty that both results carry.")
     if moved:
-        message = f"These differences are between the figures of one source that reports both: {_some(moved)}."
+        message = (
+            f"These differences are between the figures of one source that reports both: {first_few(moved, _NAMED)}."
+        )
         yield Caveat("shared_source", message)
     if disputed:
-        yield Caveat("sources_disagree", f"Another source would change the outcome of {_some(disputed)}.")
+        yield Caveat("sources_disagree", f"Another source would change the outcome of {first_few(disputed, _NAMED)}.")
 
 
 def _about_directions(metrics: Sequence[Metric]) -> Iterator[Caveat]:
@@ -88,17 +91,12 @@ def _bare(column: FilledColumn) -> bool:
     return len(column.cells) > 1 and not any(cell.figure.source for cell in column.cells.values())
 
 
-def _some(items: Iterable[str], between: str = "; ") -> str:
-    listed = list(dict.fromkeys(items))
-    return between.join(listed[:_NAMED]) + f"{between}and {len(listed) - _NAMED:,} more" * (len(listed) > _NAMED)
+def _names_of(columns: Sequence[FilledColumn]) -> str:
+    return first_few((column.source.name for column in columns), _NAMED, ", ")
 
 
 def _in(some: Sequence[FilledColumn], columns: Sequence[FilledColumn]) -> str:
-    return (
-        "anywhere in this table"
-        if len(some) == len(columns) > 1
-        else f"in {_some((c.source.name for c in some), ', ')}"
-    )
+    return "anywhere in this table" if len(some) == len(columns) > 1 else f"in {_names_of(some)}"
 
 
 def _about_filter(plan: Plan, columns: Sequence[ColumnGroup]) -> Iterator[Caveat]:
@@ -121,7 +119,7 @@ def _about_filter(plan: Plan, columns: Sequence[ColumnGroup]) -> Iterator[Caveat
             yield Caveat("unknown_setting", f"No result here records '{spelling}'. The settings are {settings}.")
     if empty := [column.name for column in columns if not column.grouped.groups]:
         reason = "passes the filter" if plan.query.where else "is recorded"
-        yield Caveat("empty_column", f"No result {reason} for {_some(empty, ', ')}.")
+        yield Caveat("empty_column", f"No result {reason} for {first_few(empty, _NAMED, ', ')}.")
 
 
 def _about_gaps(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
@@ -140,10 +138,12 @@ def _about_gaps(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]
             if row.contestant not in column.cells and any(_may_be(row.contestant, other) for other in theirs):
                 elsewhere[row.label].append(column)
     if elsewhere:
-        cases = (f"{label} on {_some((c.source.name for c in held), ', ')}" for label, held in elsewhere.items())
-        yield Caveat("in_another_group", f"Recorded only under other settings, and so left blank: {_some(cases)}.")
+        cases = (f"{label} on {_names_of(held)}" for label, held in elsewhere.items())
+        yield Caveat(
+            "in_another_group", f"Recorded only under other settings, and so left blank: {first_few(cases, _NAMED)}."
+        )
     if left_out:
-        names = _some(sorted(left_out.values(), key=natural), ", ")
+        names = first_few(sorted(left_out.values(), key=natural), _NAMED, ", ")
         yield Caveat("only_in_other_groups", f"Recorded only under other settings, and so left out: {names}.")
 
 
@@ -154,18 +154,20 @@ def _may_be(row: Contestant, other: Contestant) -> bool:
 
 def _about_passed_over(rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
     labels = {row.contestant: row.label for row in rows}
-    cases = [
-        (not changes_winner, f"{aligned([other.value])[0]} for {labels[who]} on {column.source.name}", other.source)
-        for column in columns
-        for who, cell in column.cells.items()
-        for other, changes_winner in cell.passed_over
-        if other.value != cell.figure.value
-    ]
-    if cases:
-        cases.sort(key=lambda case: case[0])
-        listed = _some(
-            f"{figure}, from {source or 'no recorded source'}" + " (it would change which is best)" * (not harmless)
-            for harmless, figure, source in cases
-        )
-        outcome = " None would change which is best." * cases[0][0]
+    decisive: list[str] = []
+    harmless: list[str] = []
+    for column in columns:
+        for who, cell in column.cells.items():
+            for other, changes_winner in cell.passed_over:
+                if other.value == cell.figure.value:
+                    continue
+                source = other.source or "no recorded source"
+                case = f"{readable(other.value)} for {labels[who]} on {column.source.name}, from {source}"
+                if changes_winner:
+                    decisive.append(f"{case} (it would change which is best)")
+                else:
+                    harmless.append(case)
+    if decisive or harmless:
+        listed = first_few([*decisive, *harmless], _NAMED)
+        outcome = "" if decisive else " None would change which is best."
         yield Caveat("passed_over", f"Other sources' figures were passed over: {listed}.{outcome}")

@@ -9,6 +9,7 @@ from typing import Any
 
 from app.domain.errors import NotFound
 from app.domain.names import spell
+from app.domain.phrases import settings_text
 from app.schemas.analysis.curves import Curve, CurvePoint, CurveSeries
 from app.web.charts.axes import Axis, Tick, fitting, linear, logarithmic
 from app.web.charts.scatter import MOST_SERIES, Scatter
@@ -124,7 +125,7 @@ def _line(frame: Scatter, series: CurveSeries, index: int) -> Line:
     # Where an x has several results, the line goes through the middle one, which is a reported figure too.
     at_each_x = [list(points) for _, points in groupby(series.points, lambda point: point.x)]
     middles = [next(p for p in points if p.value == median_low(q.value for q in points)) for points in at_each_x]
-    settings = ", ".join(f"{key}: {spell(value)}" for key, value in series.settings.items())
+    settings = settings_text(series.settings, ", ")
     return Line(
         series=series,
         title=f"{series.method} ({settings})" if settings else series.method,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.domain.names import spell
+from app.domain.phrases import settings_text
 from app.schemas.analysis.contests import HeadToHead, Pair, Variant
 from app.web.cards import Fact, Figure, column, telling_facts
 from app.web.charts.axes import Axis, linear
@@ -35,5 +35,5 @@ def paired(contest: HeadToHead) -> Paired | None:
 
 
 def variant_name(variant: Variant) -> str:
-    settings = ", ".join(f"{key}: {spell(value)}" for key, value in variant.settings.items())
+    settings = settings_text(variant.settings, ", ")
     return f"{variant.method} ({settings or 'no method settings'})"
