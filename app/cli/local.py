@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
+from app.domain.addresses import Site
 from app.domain.errors import LikewiseError, Unavailable
 
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ def local_registry(*, migrated: bool = True) -> Iterator["Registry"]:
             # The server hides the cause from its clients. An operator at a terminal needs it.
             cause = str(getattr(error.__cause__, "orig", error.__cause__)).splitlines()[0]
             raise LikewiseError(f"Cannot use the database {registry.database.name}: {cause}") from None
+
+
+def local_site(registry: "Registry", fallback: str = "") -> Site:
+    """Where links lead: LIKEWISE_PUBLIC_URL, or else the fallback."""
+    return Site((registry.config.public_url or fallback).rstrip("/"))
 
 
 def exit_on_termination(status: int) -> None:

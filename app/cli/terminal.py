@@ -23,3 +23,10 @@ def complain(error: Exception, about: object = None) -> None:
     if isinstance(error, OSError) and error.strerror:
         message, about = f"{error.strerror}.", about or error.filename
     note(f"likewise: {about}: {message}" if about else f"likewise: {message}")
+
+
+def cut_short(lines: list[str], most: int | None) -> list[str]:
+    """The first lines of a list, and then one that says how many are left out."""
+    if most is None or len(lines) <= most:
+        return lines
+    return [*lines[:most], f"and {len(lines) - most:,} more (--json lists them all)"]

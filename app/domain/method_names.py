@@ -125,11 +125,6 @@ def _loose(tokens: tuple[str, ...]) -> list[str]:
     return [token.removesuffix(".0") for token in loose]
 
 
-def _is_patch_size(around_slash: tuple[str, ...]) -> bool:
-    """As in `ViT-B/16`, which file names write `ViT-B-16`."""
-    return around_slash[0].isalpha() and around_slash[-1].isdigit()
-
-
 def _loose_key(tokens: list[str]) -> str:
     # In `A-large + B` it matters which of the two is large.
     if not all(token[0].isalnum() for token in tokens):

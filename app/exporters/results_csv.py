@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from app.domain.names import Scalar, fold
+from app.domain.row_labels import source_of
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Result, Uncertainty
@@ -17,7 +18,7 @@ HEADER = (
 
 
 def rows_of(result: Result, benchmark: Benchmark, group_id: str) -> Iterator[tuple[Scalar, ...]]:
-    source = result.evaluator or result.paper_id or result.source_url
+    source = source_of(result)
     closing = (source, *(getattr(result, name) for name in _DETAILS), json.dumps(result.config, ensure_ascii=False))
     for name, value in result.values.items():
         # A result that has left its board may hold a metric that the benchmark no longer has.

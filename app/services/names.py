@@ -1,6 +1,6 @@
 """Finding methods, tasks and datasets by name, and making them when they are first mentioned."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from app.domain.errors import Moved, NotFound
@@ -17,10 +17,7 @@ def ensure(write: Write, kind: Kind, names: Iterable[str]) -> dict[str, StoredNa
     """What each name stands for, by its folded form. An alias gives the row that answers for it."""
     spellings = {fold(name): name for name in sorted(set(names), reverse=True)}
     found = {fold(stored.name): stored for stored in store.by_name(write.connection, kind, spellings.values())}
-    targets = store.by_slug(
-        write.connection, kind, {stored.merged_into for stored in found.values() if stored.merged_into}
-    )
-    found = {key: targets[stored.merged_into] if stored.merged_into else stored for key, stored in found.items()}
+    found = _following_merges(write, kind, found)
 
     # The spelling that an undone import gave a name does not bind.
     respelled = {
@@ -58,13 +55,26 @@ def unlist(write: Write, kind: Kind, slugs: Collection[str]) -> None:
         store.set_unused(write.connection, kind, listed, unused=True)
 
 
+def find_many(read: Read, kind: Kind, names_or_slugs: Collection[str]) -> dict[str, StoredName]:
+    """What each known slug, name or alias stands for, in three queries at most.
+
+    A slug is tried first, because a name could also be another thing's slug.
+    """
+    found = store.by_slug(read.connection, kind, set(names_or_slugs))
+    rest = [name for name in names_or_slugs if name not in found]
+    by_name = {fold(stored.name): stored for stored in store.by_name(read.connection, kind, rest)}
+    found |= {name: by_name[fold(name)] for name in rest if fold(name) in by_name}
+    return _following_merges(read, kind, found)
+
+
 def find(read: Read, kind: Kind, name_or_slug: str) -> StoredName | None:
-    """What a filter means. A slug is tried first, because a name could also be another thing's slug."""
-    found = [*store.by_slug(read.connection, kind, [name_or_slug]).values()]
-    found = found or store.by_name(read.connection, kind, [name_or_slug])
-    if found and (target := found[0].merged_into):
-        return store.by_slug(read.connection, kind, [target])[target]
-    return found[0] if found else None
+    return find_many(read, kind, [name_or_slug]).get(name_or_slug)
+
+
+def _following_merges(read: Read, kind: Kind, found: Mapping[str, StoredName]) -> dict[str, StoredName]:
+    """With each alias replaced by the row that answers for it."""
+    targets = store.by_slug(read.connection, kind, {row.merged_into for row in found.values() if row.merged_into})
+    return {key: targets[row.merged_into] if row.merged_into else row for key, row in found.items()}
 
 
 def named(read: Read, kind: Kind, name: str) -> StoredName:

@@ -9,7 +9,7 @@ from app.cli.files import files_in
 from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
 from app.cli.remote import Server, ask
-from app.cli.terminal import say
+from app.cli.terminal import cut_short, say
 from app.domain.errors import LikewiseError
 from app.domain.figures import figure
 from app.schemas.analysis.checks import CellVerdict, Check
@@ -75,6 +75,4 @@ def _print(check: Check) -> None:
 
 def _section(heading: str, lines: list[str], most: int | None) -> None:
     if lines:
-        shown = lines[:most]
-        rest = [f"and {len(lines) - len(shown):,} more (--json lists them all)"] * (len(shown) < len(lines))
-        say("\n  ".join([f"{heading}:", *shown, *rest]) + "\n")
+        say("\n  ".join([f"{heading}:", *cut_short(lines, most)]) + "\n")

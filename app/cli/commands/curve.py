@@ -7,7 +7,7 @@ import typer
 
 from app.cli.documents import choose_format, write_document
 from app.cli.flags import Json, from_flags, with_flags
-from app.cli.local import local_registry
+from app.cli.local import local_registry, local_site
 from app.cli.remote import Server, ask, slug_on
 from app.cli.terminal import note, say
 from app.domain.addresses import Site
@@ -37,17 +37,14 @@ def command(
     query = from_flags(CurveQuery, **flags, page_size=_PAGE_SIZE)
     if server:
         path = f"/sota/{slug_on(server, 'benchmark', benchmark)}/curve"
-        curve, base = ask(server, "GET", path, Curve, params=query.parameters()), server
+        curve, site = ask(server, "GET", path, Curve, params=query.parameters()), Site(server.rstrip("/"))
     else:
         from app.services import benchmarks
         from app.services.analysis.curves import get_curve
 
         with local_registry() as registry, registry.reading() as read:
-            curve, base = (
-                get_curve(read, benchmarks.named(read, benchmark).slug, query),
-                registry.config.public_url or "",
-            )
-    address = Site(base.rstrip("/")).url(f"/sota/{curve.benchmark.slug}/curve", query.parameters(page_size=None))
+            curve, site = get_curve(read, benchmarks.named(read, benchmark).slug, query), local_site(registry)
+    address = site.url(f"/sota/{curve.benchmark.slug}/curve", query.parameters(page_size=None))
     if format is None:
         _print(curve)
     else:

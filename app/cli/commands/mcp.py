@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from app.cli.local import local_registry
-from app.domain.addresses import Site
+from app.cli.local import local_registry, local_site
 
 _SERVED_HERE = "http://127.0.0.1:8000"
 
@@ -14,5 +13,5 @@ def command() -> None:
     from app.mcp.tools import tool_server
 
     with local_registry() as registry:
-        site = Site((registry.config.public_url or _SERVED_HERE).rstrip("/"))
+        site = local_site(registry, _SERVED_HERE)
         tool_server(cache(lambda: Backend(registry)), lambda _: site).run()

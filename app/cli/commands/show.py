@@ -5,13 +5,12 @@ from typing import Annotated, Any
 import typer
 
 from app.cli.board_text import board_lines
+from app.cli.documents import choose_format
 from app.cli.flags import Json, from_flags, with_flags
-from app.cli.local import local_registry
+from app.cli.local import local_registry, local_site
 from app.cli.method_filter import require_method
 from app.cli.remote import Server, ask, ask_text, slug_on
 from app.cli.terminal import say
-from app.domain.addresses import Site
-from app.domain.errors import Invalid
 from app.schemas.boards.board import Board, BoardQuery
 from app.schemas.catalog.benchmarks import Benchmark
 
@@ -30,17 +29,14 @@ def command(
     **flags: Any,
 ) -> None:
     """Print a board."""
-    if format not in (None, *_FORMATS):
-        raise Invalid.at("--format", message=f"must be one of {', '.join(_FORMATS)}")
-    if json and format not in (None, "json"):
-        raise Invalid.at("--json", message=f"cannot go with --format {format}")
+    format = choose_format(_FORMATS, format, None, json=json)
     # Without paging, the formats that have no pages hold the whole board.
-    paged = page is not None or page_size is not None or json or format in (None, "json", "md", "svg")
+    paged = page is not None or page_size is not None or format in (None, "json", "md", "svg")
     default_size = _PAGE_SIZE if paged else None
     query = from_flags(BoardQuery, **flags, page=page, page_size=default_size if page_size is None else page_size)
     require_method(query.method, server)
-    if json or format:
-        print(_document(benchmark, query, format or "json", server, paged=paged).rstrip("\n"))
+    if format:
+        print(_document(benchmark, query, format, server, paged=paged).rstrip("\n"))
     else:
         for line in board_lines(*_board(benchmark, query, server)):
             say(line)
@@ -70,7 +66,7 @@ def _document(name: str, query: BoardQuery, format: str, server: str | None, *, 
     from app.services.boards.exports import export_of
 
     with local_registry() as registry, registry.reading() as read:
-        site = Site((registry.config.public_url or "").rstrip("/"))
+        site = local_site(registry)
         export = export_of(read, benchmarks.named(read, name).slug, query, site, paged=paged)
     if format == "svg":
         from app.web.charts.dots import dots_file

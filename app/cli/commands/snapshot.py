@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from app.cli.flags import Json, from_flags
-from app.cli.local import local_registry
+from app.cli.local import local_registry, local_site
 from app.cli.remote import Server, ask
 from app.cli.terminal import say
 from app.domain.access import OPERATOR
-from app.domain.addresses import Site
 from app.domain.terms import Outcome
 from app.schemas.suites.snapshots import SnapshotIn, SnapshotReceipt
 
@@ -30,7 +29,7 @@ def command(
         from app.services.suites import snapshots
 
         with local_registry() as registry:
-            site = Site((registry.config.public_url or "").rstrip("/"))
+            site = local_site(registry)
             with registry.reading() as read:
                 frozen = snapshots.freeze(read, body, site)
             with registry.writing(OPERATOR) as write:

@@ -8,7 +8,7 @@ import typer
 
 from app.cli.documents import choose_format, write_document
 from app.cli.flags import Json, from_flags, with_flags
-from app.cli.local import local_registry
+from app.cli.local import local_registry, local_site
 from app.cli.remote import Server, ask, ask_text
 from app.cli.terminal import note, printable
 from app.domain.access import OPERATOR
@@ -62,7 +62,7 @@ def _from_here(suite: str | None, view: TableView, format: str | None, whole: bo
     from app.services.suites.table_exports import suite_export, table_export
 
     with local_registry() as registry, registry.reading() as read:
-        site = Site((registry.config.public_url or "").rstrip("/"))
+        site = local_site(registry)
         if isinstance(view, TableQuery):
             export = table_export(read, view, site, whole=whole)
         else:

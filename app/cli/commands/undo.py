@@ -9,7 +9,7 @@ from app.cli.flags import Json
 from app.cli.local import local_registry
 from app.cli.merge_report import print_merge
 from app.cli.remote import Server, ask
-from app.cli.terminal import say
+from app.cli.terminal import cut_short, say
 from app.domain.access import OPERATOR
 from app.domain.errors import listing
 from app.schemas.identity.merges import MERGE_PREFIX, MergeRecord
@@ -57,7 +57,5 @@ def _print(report: UndoReport) -> None:
         say(f"  Kept, since another import or a request also sent them: {report.kept:,}")
     if report.unlisted:
         say(f"  Benchmarks that leave the lists: {listing(report.unlisted)}")
-    for skipped in report.skipped[:_LISTED]:
-        say(f"  {skipped.where}: {skipped.reason}")
-    if len(report.skipped) > _LISTED:
-        say(f"  and {len(report.skipped) - _LISTED:,} more (--json lists them all)")
+    for line in cut_short([f"{skipped.where}: {skipped.reason}" for skipped in report.skipped], _LISTED):
+        say(f"  {line}")

@@ -15,14 +15,14 @@ from app.domain.terms import Status
 from app.schemas.base import Notice, Paging
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
+from app.schemas.catalog.search import Kind
 from app.schemas.results.changes import FieldChange
 from app.schemas.results.result import Result
 from app.schemas.suites.frozen import FrozenContext, FrozenFigure
 from app.schemas.suites.snapshots import ChangedResult, ChangeKind, SnapshotChanges
-from app.services import benchmarks
+from app.services import benchmarks, names
 from app.services.registry import Read
 from app.services.suites import snapshots
-from app.services.suites.method_lookup import find_methods
 from app.services.suites.snapshot_paths import parse_path
 from app.storage import results
 from app.storage import snapshots as store
@@ -64,7 +64,7 @@ def changes_since(read: Read, figures: Sequence[FrozenFigure]) -> Changes:
     now = _results(read, {figure.result_id for figure in figures})
     successors = _results(read, {result.superseded_by for result in now.values() if result.superseded_by})
     boards = benchmarks.resolve(read, {result.benchmark for result in now.values()})
-    methods = find_methods(read, {figure.method_slug for figure in figures})
+    methods = names.find_many(read, Kind.METHOD, {figure.method_slug for figure in figures})
     items, relabelled = [], []
     for then in figures:
         result = now[then.result_id]
@@ -87,8 +87,8 @@ def _results(read: Read, ids: set[str]) -> dict[str, Result]:
 def _metric_now(then: FrozenFigure, result: Result, benchmark: Benchmark | None) -> Metric:
     """A metric that was renamed or merged is found by its old name. One that is gone is taken as it was."""
     # After a merge is undone, the result has its value under the name that it was reported with.
-    names = [fold(name) for name in (then.metric, then.reported_metric) if name]
-    known = [benchmark.metrics_by_name[name] for name in names if benchmark and name in benchmark.metrics_by_name]
+    keys = [fold(name) for name in (then.metric, then.reported_metric) if name]
+    known = [benchmark.metrics_by_name[key] for key in keys if benchmark and key in benchmark.metrics_by_name]
     found = min(known, key=lambda metric: metric.name not in result.values, default=None)
     return found or Metric(name=then.metric, unit=then.unit, direction=then.direction)
 

@@ -10,11 +10,10 @@ from app.domain.errors import Invalid, NotFound
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.search import Hit, Kind, SearchQuery
 from app.schemas.suites.table import TableQuery
-from app.services import benchmarks
+from app.services import benchmarks, names
 from app.services.catalog import listings
 from app.services.catalog.columns import ColumnFinder
 from app.services.registry import Read
-from app.services.suites.method_lookup import find_methods
 
 _HITS, _METRICS = 8, 6
 
@@ -82,6 +81,6 @@ def name_chosen(read: Read, query: TableQuery) -> Chosen:
             title = f"{text.partition('*')[0]}… ({len(found.boards)})" if found.by_prefix else benchmark.title
             slugs = frozenset(named.benchmark.slug for named in found.boards)
             columns[text] = ChosenColumn(f"{title}: {metric.name}" if metric else title, slugs)
-    names = [*query.method, *filter(None, [query.baseline])]
-    methods = find_methods(read, names)
-    return Chosen(columns, {name: methods[name].name if name in methods else name for name in names})
+    asked = [*query.method, *filter(None, [query.baseline])]
+    methods = names.find_many(read, Kind.METHOD, asked)
+    return Chosen(columns, {name: methods[name].name if name in methods else name for name in asked})

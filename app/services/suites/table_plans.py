@@ -15,7 +15,6 @@ from app.schemas.suites.table import MAX_COLUMNS, TableQuery
 from app.services import benchmarks, names
 from app.services.catalog.columns import ColumnFinder, too_many_columns
 from app.services.registry import Read
-from app.services.suites.method_lookup import find_methods
 from app.storage import across_boards
 from app.storage.names import StoredName
 
@@ -86,7 +85,7 @@ def plan_table(read: Read, query: TableQuery, suite: Suite | None = None, *, len
 
 def _add_methods(read: Read, plan: Plan) -> None:
     query = plan.query
-    found = find_methods(read, [*query.method, *filter(None, [query.baseline])])
+    found = names.find_many(read, Kind.METHOD, [*query.method, *filter(None, [query.baseline])])
     for name in query.method:
         with plan.excusing("A row is left out."):
             plan.methods.append(found.get(name) or names.named(read, Kind.METHOD, name))
