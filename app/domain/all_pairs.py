@@ -143,7 +143,7 @@ def _hashes_may_differ(results: Sequence[ExampleScores]) -> NDArray[np.bool_]:
 
 def _test_one(found: AllPairs, row: int, column: int, results: Sequence[ExampleScores]) -> None:
     pairing = pair_up(results[row], results[column])
-    t, exact_p = pairing.t_test() if pairing.speaks_for_figures else None, pairing.exact_p()
+    t, exact_p = pairing.t_test() if pairing.shares_enough_examples else None, pairing.exact_p()
     both = (row, column), (column, row)
     found.examples[both], found.exact[both] = pairing.examples, exact_p is not None
     found.p[both] = np.nan if t is None else t.p if exact_p is None else exact_p

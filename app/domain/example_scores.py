@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, repeat
-from math import fsum, nan
+from math import fsum, isnan, nan
 from operator import lt
 
 from app.domain.figures import decimals
@@ -36,7 +36,7 @@ class ExampleScores:
             return self
         repeats: dict[str, list[float]] = {id: [] for id in self.ids}
         for id, score in zip(self.ids, self.scores, strict=True):
-            if score == score:
+            if not isnan(score):
                 repeats[id].append(score)
         hashes = {id: hash for id, hash in zip(self.ids, self.question_hashes, strict=False) if hash}
         return ExampleScores(
@@ -47,7 +47,7 @@ class ExampleScores:
 
     def means(self) -> list[float]:
         """The mean score of each example that has one. Their mean is the figure, however many repeats each has."""
-        return [score for score in self.averaged().scores if score == score]
+        return [score for score in self.averaged().scores if not isnan(score)]
 
     def divided(self, divisor: float) -> "ExampleScores":
         return self if divisor == 1 else replace(self, scores=array("d", [score / divisor for score in self.scores]))

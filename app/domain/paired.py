@@ -52,7 +52,7 @@ class Pairing:
         return len(self.places)
 
     @property
-    def speaks_for_figures(self) -> bool:
+    def shares_enough_examples(self) -> bool:
         return self.examples >= max(2, LEAST_SHARE * self.most)
 
     @property

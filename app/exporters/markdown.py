@@ -33,9 +33,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers_from: in
 
 
 def page_line(page: Page, previous: str, following: str) -> str:
-    links = [link("Previous page", previous)] * (page.number > 1) + [link("Next page", following)] * (
-        page.number < page.pages
-    )
+    links = [link("Previous page", previous)] if page.number > 1 else []
+    links += [link("Next page", following)] if page.number < page.pages else []
     return " ".join([f"Page {page.number} of {page.pages}.", *links])
 
 

@@ -17,9 +17,9 @@ def _figure_columns(heading: Heading, figures: Sequence[Figure | None], shown: T
     name = heading.column.key if heading.column else "average"
     cells = [figure.cell if figure else None for figure in figures]
     yield name + " (%)" * (heading.number.factor > 1), [Decimal(figure.text) if figure else None for figure in figures]
-    if shown.has_records:
+    if shown.has_baseline:
         yield f"{name} delta", [Decimal(figure.delta) if figure and figure.delta else None for figure in figures]
-    if shown.has_records and heading.column:
+    if shown.has_baseline and heading.column:
         yield f"{name} separated", [cell.separated if cell else None for cell in cells]
     if len(shown.sources) > 1 and heading.column:
         yield f"{name} source", [cell.source if cell else None for cell in cells]
@@ -34,12 +34,12 @@ def _write(export: TableExport) -> str:
     columns: list[_Column] = []
     for index, heading in enumerate(shown.headings):
         columns += _figure_columns(heading, [line.figures[index] for line in shown.lines], shown)
-    for name in ("wins", "losses", "ties") if shown.has_records else ():
+    for name in ("wins", "losses", "ties") if shown.has_baseline else ():
         columns.append((name, [getattr(row, name) for row in rows]))
     notes = [f"{h.column.key} is {h.shots}." for h in shown.headings if h.column and h.shots]
     notes += scope(export)
     notes += [sources_note(shown.sources)] * (len(shown.sources) == 1)
-    notes += [f"Differences are from {export.table.baseline_label}."] * shown.has_records
+    notes += [f"Differences are from {export.table.baseline_label}."] * shown.has_baseline
     notes += [caveat.message for caveat in caveats(export)]
     columns.append(("notes", [None if index else " ".join(notes) for index in range(len(rows))]))
     taken = {"method", *(name for name, _ in columns)}

@@ -21,7 +21,7 @@ _FOR_THE_AUTHOR = ("assumed_direction", "percent_needs_unit")
 def _write(export: TableExport) -> str:
     shown, label = text_of(export), _label(export)
     publisher = _shared_publisher(shown)
-    several_metrics = len({heading.reading for heading in shown.headings if heading.column}) > 1
+    several_metrics = len({heading.metric_and_arrow for heading in shown.headings if heading.column}) > 1
     layout, turned = _best_layout(_grid(shown, publisher, with_metrics=several_metrics))
     caption = _caption(shown, several_metrics=several_metrics, turned=turned)
     notes = _notes(export, shown, publisher)
@@ -75,11 +75,17 @@ def _grid(shown: TableText, publisher: str, *, with_metrics: bool) -> Grid:
         for row in (line.row for line in shown.lines)
     ]
     columns = [
-        Head(h.title, (h.reading * with_metrics, h.shots), raised(h.mark), _MARK * len(h.mark), summary=not h.column)
+        Head(
+            h.title,
+            (h.metric_and_arrow * with_metrics, h.shots),
+            raised(h.mark),
+            _MARK * len(h.mark),
+            summary=not h.column,
+        )
         for h in shown.headings
     ]
-    columns += [Head(RECORD, summary=True)] * shown.has_records
-    cells = [[*line.figures, *[Figure(line.record, False, 0)] * shown.has_records] for line in shown.lines]
+    columns += [Head(RECORD, summary=True)] * shown.has_baseline
+    cells = [[*line.figures, *[Figure(line.record, False, 0)] * shown.has_baseline] for line in shown.lines]
     return Grid("Method", rows, columns, cells)
 
 

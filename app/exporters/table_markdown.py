@@ -15,9 +15,9 @@ def _cell(figure: Figure | None) -> str:
 
 def _write(export: TableExport) -> str:
     shown = text_of(export)
-    header = ["Method", *map(text, shown.headings), *[RECORD] * shown.has_records]
+    header = ["Method", *map(text, shown.headings), *[RECORD] * shown.has_baseline]
     rows = [
-        [text(line.row.label), *map(_cell, line.figures), *[line.record] * shown.has_records] for line in shown.lines
+        [text(line.row.label), *map(_cell, line.figures), *[line.record] * shown.has_baseline] for line in shown.lines
     ]
     return markdown.document(
         [

@@ -28,7 +28,9 @@ def _rule(y: float, right: float) -> str:
 
 def _heading_lines(heading: Heading) -> list[tuple[str, int]]:
     title = wrapped(heading.title + f" [{heading.mark}]" * bool(heading.mark), _HEADING, _WIDEST_LABEL)
-    details = [part for one in (heading.reading, heading.shots) if one for part in wrapped(one, _HEADING * 1.5)]
+    details = [
+        part for one in (heading.metric_and_arrow, heading.shots) if one for part in wrapped(one, _HEADING * 1.5)
+    ]
     return [(part, _TYPE) for part in title] + [(part, _SMALL) for part in details]
 
 
@@ -38,8 +40,8 @@ def _aside_width(figures: Sequence[Figure | None]) -> float:
 
 def _grid(shown: TableText, top: float) -> tuple[list[str], float, float]:
     """The table's elements, and where it ends on the right and below."""
-    heads = [*map(_heading_lines, shown.headings), *[[(RECORD, _TYPE)]] * shown.has_records]
-    rows = [[*line.figures, *[Figure(line.record, False, 0)] * shown.has_records] for line in shown.lines]
+    heads = [*map(_heading_lines, shown.headings), *[[(RECORD, _TYPE)]] * shown.has_baseline]
+    rows = [[*line.figures, *[Figure(line.record, False, 0)] * shown.has_baseline] for line in shown.lines]
     labels = [wrapped(line.row.label, _WIDEST_LABEL) for line in shown.lines]
     columns = [[row[index] for row in rows] for index in range(len(heads))]
     asides = list(map(_aside_width, columns))

@@ -22,7 +22,7 @@ def terminal_table(export: TableExport) -> str:
     shown = text_of(export)
     labels = _padded(["Method"], [line.row.label for line in shown.lines], left=True)
     columns = [_figures(h, [line.figures[index] for line in shown.lines]) for index, h in enumerate(shown.headings)]
-    if shown.has_records:
+    if shown.has_baseline:
         columns.append(_padded([RECORD], [line.record for line in shown.lines]))
     panels = [_panel([labels, *some]) for some in _fitting(columns, room - _width(labels))]
     notes = (textwrap.fill(n, room, subsequent_indent="  ", break_on_hyphens=False) for n in all_notes(export, shown))
@@ -46,7 +46,7 @@ def _figures(heading: Heading, figures: Sequence[Figure | None]) -> _Column:
     aside = max((len(figure.aside) for figure in figures if figure), default=0)
     cells = [figure.text + figure.aside.ljust(aside) if figure else GAP + " " * aside for figure in figures]
     title = heading.title + f" [{heading.mark}]" * bool(heading.mark)
-    parts = [title, heading.reading, heading.shots] if heading.column else [f"{title} {heading.arrow}".strip()]
+    parts = [title, heading.metric_and_arrow, heading.shots] if heading.column else [f"{title} {heading.arrow}".strip()]
     room = max([_HEADING, *map(len, cells)])
     return _padded([line for part in parts for line in textwrap.wrap(part, room, break_long_words=False)], cells)
 

@@ -57,11 +57,11 @@ class Heading:
     mark: str = ""
 
     @property
-    def reading(self) -> str:
+    def metric_and_arrow(self) -> str:
         return f"{self.metric} {self.arrow}".strip()
 
     def __str__(self) -> str:
-        details = ", ".join(part for part in (self.reading, self.shots) if part)
+        details = ", ".join(part for part in (self.metric_and_arrow, self.shots) if part)
         return (f"{self.title} ({details})" if self.metric else f"{self.title} {details}").strip() + _after(self.mark)
 
 
@@ -111,7 +111,7 @@ class TableText:
     sources: list[Source]
     # What was taken off the start of every column's title.
     stem: str
-    has_records: bool
+    has_baseline: bool
 
 
 def text_of(export: TableExport) -> TableText:

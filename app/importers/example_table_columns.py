@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isnan
 from typing import Any
 
 from app.domain.directions import could_go_either_way, is_score
@@ -120,7 +121,7 @@ def _is_setting(name: str) -> bool:
 def _holds_scores(rows: Sequence[Row], header: str) -> bool | None:
     """Whether most of a column's filled cells are scores. None where it has none."""
     cells = Counter(row.get(header) for row in rows)
-    found = [(score, n) for cell, n in cells.items() if (score := score_of(cell, ",")) is None or score == score]
+    found = [(score, n) for cell, n in cells.items() if (score := score_of(cell, ",")) is None or not isnan(score)]
     return sum(-n if score is None else n for score, n in found) > 0 if found else None
 
 
@@ -142,7 +143,8 @@ def is_per_example(rows: Sequence[Row]) -> bool:
         return (shared or several) if scores else several and (shared or model is None)
     if model is None or not scores:
         return False
-    filled = ({score for row in rows if (score := score_of(row.get(header))) == score} for header in scores)
+    read = ([score_of(row.get(header)) for row in rows] for header in scores)
+    filled = ({score for score in column if score is None or not isnan(score)} for column in read)
     pass_or_fail = next(filter(None, filled), {None}) <= {0, 1}
     numbered = len(distinct) >= _NUMBERED and len({re.sub(r"\d+", "0", id) for id in distinct}) == 1
     if _folded(example) in _ROW_ID:

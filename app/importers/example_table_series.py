@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import isnan
 from typing import Any, NamedTuple
 
 from app.domain.errors import Invalid, listing
@@ -89,7 +90,7 @@ class Table:
         for header, series in own:
             if (score := score_of(row.get(header), self._decimal)) is None:
                 fault = _not_a_score(header, row[header])
-            elif score == score:
+            elif not isnan(score):
                 series.examples.append(example)
                 series.scores.append(score)
                 if type(score) is Percent:
@@ -140,7 +141,7 @@ def _text(cell: Any) -> str:
 def _setting(cell: Any) -> Scalar:
     """Text is a number only if it prints back the same, or does but for a trailing `.0`."""
     if isinstance(cell, int | float):
-        return cell if cell == cell else None
+        return None if isinstance(cell, float) and isnan(cell) else cell
     text = _text(cell) if isinstance(cell, str | None) else repr(cell)
     if text.removeprefix("-").replace(".", "", 1).isdecimal() and plain(float(text)) == text.removesuffix(".0"):
         return int(number) if (number := float(text)).is_integer() else number

@@ -34,7 +34,7 @@ async def create_snapshot(
     write: Contributor, db: Db, site: Here, body: SnapshotIn, response: Response
 ) -> SnapshotReceipt:
     """Freezes a board, table or suite under an address that can be cited. It is never changed or removed."""
-    receipt = await write(snapshots.keep, await db.read_costly(snapshots.freeze, body, site), site)
+    receipt = await write(snapshots.save, await db.read_costly(snapshots.freeze, body, site), site)
     answer_with(response, receipt.outcome)
     return receipt
 

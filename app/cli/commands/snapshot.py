@@ -33,7 +33,7 @@ def command(
             with registry.reading() as read:
                 frozen = snapshots.freeze(read, body, site)
             with registry.writing(OPERATOR) as write:
-                receipt = snapshots.keep(write, frozen, site)
+                receipt = snapshots.save(write, frozen, site)
     if json:
         print(receipt.model_dump_json())
         return

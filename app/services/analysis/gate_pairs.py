@@ -23,7 +23,7 @@ from app.schemas.catalog.metrics import Metric
 from app.services.analysis.unstored import Boards, FileResult, Newcomer
 from app.services.identity import resolving
 from app.services.runs.best_tests import Side
-from app.services.runs.score_checks import ScoresDoNotFit, fitted
+from app.services.runs.score_checks import ScoresDoNotFit, scores_adding_up
 
 _Settings = frozenset[tuple[str, str]]
 
@@ -64,9 +64,8 @@ def pair_with_baseline(boards: Boards, column: Column, method: str, results: Seq
     # The files' figures by their settings and source. Several with the same ones are repeats.
     repeats: dict[tuple[_Settings, str], list[_NewFigure]] = {}
     for new in filter(None, (_new_figure(boards, column, result) for result in results)):
-        repeats.setdefault((_telling(new.newcomer.benchmark, new.newcomer.member), reporter_of(new.entry)), []).append(
-            new
-        )
+        key = _without_notes(new.newcomer.benchmark, new.newcomer.member), reporter_of(new.entry)
+        repeats.setdefault(key, []).append(new)
     if not repeats:
         yield Matchup(blank.replace(explanation="The new evaluation has no such result."))
     varying = _varying([settings for settings, _ in repeats])
@@ -80,8 +79,7 @@ def pair_with_baseline(boards: Boards, column: Column, method: str, results: Seq
             yield Matchup(item.replace(explanation="The baseline has no such result."))
 
 
-def _telling(benchmark: Benchmark, member: Member) -> _Settings:
-    """A result's settings, without its notes."""
+def _without_notes(benchmark: Benchmark, member: Member) -> _Settings:
     return frozenset(item for item in member.settings.items() if benchmark.rules.role(item[0])[0] is not Role.NOTE)
 
 
@@ -109,7 +107,7 @@ def _new_figure(boards: Boards, column: Column, result: FileResult) -> _NewFigur
     if given := result.record.example_scores.get(name):
         with suppress(ScoresDoNotFit):
             examples = (name in body.uncertainty and body.uncertainty[name].examples) or result.record.examples
-            scores = fitted(given, body.values[name], unit, examples).divided(1 / float(factor))
+            scores = scores_adding_up(given, body.values[name], unit, examples).divided(1 / float(factor))
     return _NewFigure(newcomer, entry, unit, scores)
 
 
@@ -148,7 +146,7 @@ def _obstacle(column: Column, new: _NewFigure, alike: Sequence[Member]) -> str |
         return (
             f"The settings changed: {'; '.join(changes) or 'a required one is not recorded, and the sources differ'}."
         )
-    variants = {_telling(benchmark, member) for member in alike}
+    variants = {_without_notes(benchmark, member) for member in alike}
     if len(variants) > 1:
         key = _varying(list(variants))[0]
         values = sorted({spell(benchmark.rules.shown(key, member.entry.config)) for member in alike}, key=natural)

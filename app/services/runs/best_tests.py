@@ -75,7 +75,7 @@ def _paired(a: ExampleScores | None, b: ExampleScores | None, metric: Metric) ->
     from app.domain.paired import pair_up
 
     pairing = pair_up(a, b)
-    return by_examples(pairing, scale_of(metric.unit)) if pairing.speaks_for_figures else None
+    return by_examples(pairing, scale_of(metric.unit)) if pairing.shares_enough_examples else None
 
 
 def _example_scores(read: Read, sides: Sequence[Side]) -> dict[int, ExampleScores | None]:

@@ -1,6 +1,7 @@
 """An imported run's packed scores, in the forms that every run has: its list of examples, and its export."""
 
 from collections.abc import Iterator, Sequence
+from math import isnan
 from typing import Any
 
 import msgspec
@@ -14,14 +15,14 @@ def _fields(metrics: Sequence[MetricScores]) -> Iterator[dict[str, Any]]:
     own, *others = metrics
     for place, (id, repeat, hash, score) in enumerate(own.examples.responses()):
         fields: dict[str, Any] = {"example_id": id}
-        if others and (found := {m.metric: s for m in others if (s := m.examples.scores[place]) == s}):
+        if others and (found := {m.metric: s for m in others if not isnan(s := m.examples.scores[place])}):
             fields["other_scores"] = found
-        elif score != score:
+        elif isnan(score):
             continue
         if hash:
             fields["question_hash"] = hash
         fields["repeat"] = repeat
-        if score == score:
+        if not isnan(score):
             fields["score"] = score
         fields["tags"] = ()
         yield fields

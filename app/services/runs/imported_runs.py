@@ -5,6 +5,7 @@ The only link is the result's `run_id`, so whatever puts an earlier version of t
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from math import isnan
 
 from app.domain.content import content_id
 from app.domain.errors import Forbidden
@@ -25,7 +26,7 @@ from app.services.runs import imported_examples
 from app.services.runs.figure_scores import RunFigure, imported_behind
 from app.services.runs.run_reports import spend_of
 from app.services.runs.run_scores import imported_score, scale_of
-from app.services.runs.score_checks import ScoresDoNotFit, fitted
+from app.services.runs.score_checks import ScoresDoNotFit, scores_adding_up
 from app.storage import packed_scores, runs
 from app.storage.packed_scores import MetricScores
 from app.storage.runs import StoredRun
@@ -98,11 +99,13 @@ def _fitting(
         raise ScoresDoNotFit(f"the figure has been {'removed' if now is None else f'changed to {figure(now)}'} since")
     spread = sent.uncertainty.get(spelling)
     sent_unit = _unit_of(benchmark, sent, spelling)
-    return fitted(given, value, sent_unit, (spread and spread.examples) or examples).divided(scale_of(sent_unit))
+    return scores_adding_up(given, value, sent_unit, (spread and spread.examples) or examples).divided(
+        scale_of(sent_unit)
+    )
 
 
 def _same(a: ExampleScores, b: ExampleScores) -> bool:
-    ours, theirs = ({one for one in scores.responses() if one[3] == one[3]} for scores in (a, b))
+    ours, theirs = ({one for one in scores.responses() if not isnan(one[3])} for scores in (a, b))
     return ours == theirs
 
 
@@ -137,7 +140,7 @@ def _store_run(write: Write, benchmark: Benchmark, result: Result, scores: Mappi
 
 
 def _completed_run(write: Write, id: str, result: Result, own: MetricScores, examples: int) -> Run:
-    graded = sum(score == score for score in own.examples.scores)
+    graded = sum(not isnan(score) for score in own.examples.scores)
     return Run(
         **{name: getattr(result, name) for name in (*DETAILS, "benchmark", "method", "config", "provenance")},
         id=id,

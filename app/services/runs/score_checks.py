@@ -1,6 +1,7 @@
 """Whether a file's per-example scores are the ones behind a figure, and if not, why."""
 
 from collections import Counter
+from math import isnan
 
 from app.domain.example_scores import ExampleScores, adds_up
 from app.domain.figures import conversion, figure, scaled
@@ -15,14 +16,16 @@ class ScoresDoNotFit(Exception):
     """Its text says why, as the end of a sentence."""
 
 
-def fitted(given: ExampleScores, value: float, unit: Unit | None, examples: int | None = None) -> ExampleScores:
+def scores_adding_up(
+    given: ExampleScores, value: float, unit: Unit | None, examples: int | None = None
+) -> ExampleScores:
     """The scores in the unit of the figure that they add up to. `examples` is how many the figure is said to cover."""
     _check_form(given)
     means = given.means()
     if not means:
         raise ScoresDoNotFit("no example has a score")
     # Some tools count every repeat as an example.
-    if examples and len(means) < examples and sum(score == score for score in given.scores) != examples:
+    if examples and len(means) < examples and sum(not isnan(score) for score in given.scores) != examples:
         raise ScoresDoNotFit(f"they cover {len(means):,} of its {examples:,} examples")
     found = mean(means)
     if adds_up(found, value):

@@ -110,7 +110,9 @@ def _change(then: FrozenFigure, now: FrozenFigure, successor: Result | None, *, 
         for name in {**before, **after}
         if before.get(name) != after.get(name)
     ]
-    harmless = {"benchmark", "metric", *["method"] * merged, *["value", "uncertainty"] * _converted(then, now)}
+    harmless = {"benchmark", "metric", "method"} if merged else {"benchmark", "metric"}
+    if _converted(then, now):
+        harmless |= {"value", "uncertainty"}
     if now.status is not then.status and now.status is not Status.ACTIVE:
         kind = ChangeKind(now.status.value)
     elif fields:

@@ -37,10 +37,8 @@ class OpenSnapshot:
         return snapshot_entry(self.summary, self.url)
 
     @property
-    def notes(self) -> list[Notice]:
-        """What a document says of being a snapshot."""
-        frozen = Notice(code="snapshot", message=f"Frozen on {self.summary.created_at[:10]} as {self.url}")
-        return [*self.changes.notices, frozen]
+    def frozen_notice(self) -> Notice:
+        return Notice(code="snapshot", message=f"Frozen on {self.summary.created_at[:10]} as {self.url}")
 
 
 def open_snapshot(read: Read, id: str, site: Site) -> OpenSnapshot:
@@ -63,7 +61,13 @@ def export_snapshot(read: Read, id: str, suffix: str, site: Site) -> str:
 
 def write_snapshot(snapshot: OpenSnapshot, suffix: str) -> str:
     alerts = [f"{notice.message} See {snapshot.url}/changes" for notice in snapshot.changes.notices]
-    notes = [] if suffix in _DATA else snapshot.notes[-1:] if suffix == ".md" else snapshot.notes
+    if suffix in _DATA:
+        notes = []
+    elif suffix == ".md":
+        # The changes stand above the document instead.
+        notes = [snapshot.frozen_notice]
+    else:
+        notes = [*snapshot.changes.notices, snapshot.frozen_notice]
     document = _write(snapshot.export, suffix, notes)
     if suffix == ".bib":
         return f"{snapshot.citation}\n\n{document}"

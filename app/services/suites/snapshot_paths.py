@@ -24,7 +24,7 @@ _QUERIES: dict[SnapshotKind, type[BoardQuery | TableView]] = {
 }
 
 
-class Asked(NamedTuple):
+class SnapshotPath(NamedTuple):
     kind: SnapshotKind
     # Of the board or the suite.
     name: str
@@ -33,7 +33,7 @@ class Asked(NamedTuple):
     whole: bool
 
 
-def parse_path(path: str, site: Site) -> Asked:
+def parse_path(path: str, site: Site) -> SnapshotPath:
     """The whole address of one of this site's own pages will do too, and so will a format's suffix."""
     try:
         parts, own = urlsplit(path.strip()), urlsplit(site.base)
@@ -47,7 +47,7 @@ def parse_path(path: str, site: Site) -> Asked:
         raise Invalid.at("path", message="must be /sota/SLUG, /table or /suites/SLUG, with any query")
     kind = _KINDS[found[1]]
     whole = not any(name in Paging.model_fields for name, _ in pairs)
-    return Asked(kind, found[2] or "", _query(_QUERIES[kind], pairs), whole)
+    return SnapshotPath(kind, found[2] or "", _query(_QUERIES[kind], pairs), whole)
 
 
 def _without_suffix(route: str) -> str:

@@ -20,7 +20,7 @@ from app.services import benchmarks
 from app.services.boards import board_reading
 from app.services.registry import Edit, Read, Write
 from app.services.suites import table_exports
-from app.services.suites.snapshot_paths import Asked, parse_path
+from app.services.suites.snapshot_paths import SnapshotPath, parse_path
 from app.storage import papers as paper_store
 from app.storage import results
 from app.storage import snapshots as store
@@ -86,8 +86,8 @@ def freeze(read: Read, body: SnapshotIn, site: Site) -> Frozen:
     return Frozen(live, body.title or live.title, context)
 
 
-def keep(write: Write, frozen: Frozen, site: Site) -> SnapshotReceipt:
-    """The id follows from the content, so freezing the same thing again gives the same snapshot."""
+def save(write: Write, frozen: Frozen, site: Site) -> SnapshotReceipt:
+    """Stores what was frozen. The id follows from the content, so the same thing again gives the same snapshot."""
     live = frozen.live
     id = digest(f"{live.sha256}\n{live.path}\n{frozen.title}", 16)
     url = site.url(f"/snapshots/{id}")
@@ -109,7 +109,7 @@ def keep(write: Write, frozen: Frozen, site: Site) -> SnapshotReceipt:
     return SnapshotReceipt(**dict(summary), url=url, outcome=Outcome.CREATED)
 
 
-def live_answer(read: Read, asked: Asked) -> LiveAnswer:
+def live_answer(read: Read, asked: SnapshotPath) -> LiveAnswer:
     if isinstance(asked.query, BoardQuery):
         return _board(read, asked.name, asked.query, whole=asked.whole)
     return _table(read, asked, asked.query)
@@ -141,7 +141,7 @@ def _board(read: Read, name: str, query: BoardQuery, *, whole: bool) -> LiveAnsw
     )
 
 
-def _table(read: Read, asked: Asked, view: TableView) -> LiveAnswer:
+def _table(read: Read, asked: SnapshotPath, view: TableView) -> LiveAnswer:
     if isinstance(view, TableQuery):
         export = table_exports.table_export(read, view, _ROOT, whole=asked.whole)
     else:

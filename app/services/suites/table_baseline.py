@@ -30,8 +30,8 @@ def find_baseline(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColum
     if plan.baseline is None:
         return None
     own = [row for row in rows if row.contestant.method_slug == plan.baseline.slug]
-    picked = [row for row in own if all(_has(row, pair, columns) for pair in plan.query.baseline_where)]
-    with plan.excusing("There is no baseline."):
+    picked = [row for row in own if all(_has_setting(row, pair, columns) for pair in plan.query.baseline_where)]
+    with plan.caveat_if_lenient("There is no baseline."):
         if len(picked) == 1:
             return picked[0]
         if not own:
@@ -45,15 +45,15 @@ def find_baseline(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColum
     return None
 
 
-def _has(row: Row, pair: str, columns: Sequence[FilledColumn]) -> bool:
+def _has_setting(row: Row, pair: str, columns: Sequence[FilledColumn]) -> bool:
     spelling, _, value = pair.partition(":")
     settings = dict(row.contestant.settings)
-    every = (column.source.benchmark.rules for column in columns if row.contestant in column.cells)
+    every = (column.chosen.benchmark.rules for column in columns if row.contestant in column.cells)
     return any(settings.get(key := rules.key(spelling), "") == rules.value(key, value) for rules in every)
 
 
-def against(read: Read, baseline: Row, rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Differences:
-    """All the tests are made together, in a fixed number of queries."""
+def differences_from(read: Read, baseline: Row, rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Differences:
+    """Each cell's difference from the baseline's. All are tested together, in a fixed number of queries."""
     verdicts = {
         (index, row.contestant): column.figures.verdict(row.contestant, baseline.contestant)
         for index, column in enumerate(columns)
@@ -67,7 +67,7 @@ def against(read: Read, baseline: Row, rows: Sequence[Row], columns: Sequence[Fi
     def side(index: int, figure: Figure) -> Side:
         if id(figure) not in sides:
             sides[id(figure)] = Side.stored(
-                columns[index].source.benchmark, columns[index].source.metric, figure.entries
+                columns[index].chosen.benchmark, columns[index].chosen.metric, figure.entries
             )
         return sides[id(figure)]
 

@@ -24,19 +24,19 @@ _NAMED = 8
 def about_table(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]) -> Iterator[Caveat]:
     if not columns and not plan.query.column:
         yield Caveat("no_shared_board", "These methods share no board. Name columns to see them side by side anyway.")
-    yield from _about_filter(plan, [column.source for column in columns])
+    yield from _about_filter(plan, [column.chosen for column in columns])
     yield from _about_gaps(plan, rows, columns)
     yield from _about_passed_over(rows, columns)
     yield from _about_unsourced_repeats(rows, columns)
-    # One figure is compared with nothing.
-    unverified = [c for c in columns if c.source.group and c.source.group.comparability is Comparability.UNVERIFIED]
-    if doubted := [c for c in unverified if len({cell.figure.source_key for cell in c.cells.values()}) > 1 or _bare(c)]:
-        yield Caveat("unverified", f"Nothing recorded shows that the protocol was the same {_in(doubted, columns)}.")
+    unverified = [c for c in columns if c.chosen.group and c.chosen.group.comparability is Comparability.UNVERIFIED]
+    if doubted := [column for column in unverified if _may_mix_sources(column)]:
+        where = _in_columns(doubted, columns)
+        yield Caveat("unverified", f"Nothing recorded shows that the protocol was the same {where}.")
     for column in columns:
-        for found in caveats.about_values([c.figure.value for c in column.cells.values()], column.source.metric.unit):
-            yield Caveat(found.code, f"{column.source.name}: {found.message}")
-    yield from _about_directions([column.source.metric for column in columns])
-    for benchmark in (column.source.benchmark for column in columns):
+        for found in caveats.about_values([c.figure.value for c in column.cells.values()], column.chosen.metric.unit):
+            yield Caveat(found.code, f"{column.chosen.name}: {found.message}")
+    yield from _about_directions([column.chosen.metric for column in columns])
+    for benchmark in (column.chosen.benchmark for column in columns):
         if benchmark.does_not_mean:
             yield Caveat("does_not_mean", benchmark.does_not_mean)
 
@@ -45,17 +45,18 @@ def about_differences(
     baseline: Row, rows: Sequence[Row], columns: Sequence[FilledColumn], differences: Differences
 ) -> Iterator[Caveat]:
     labels = {row.contestant: row.label for row in rows}
-    untested, moved, disputed = [], [], []
-    for (index, contestant), (verdict, _, test) in differences.items():
-        cells, name = columns[index].cells, f"{labels[contestant]} on {columns[index].source.name}"
-        untested += [columns[index]] * (test is None)
-        moved += [name] * ((verdict.a, verdict.b) != (cells[contestant].figure, cells[baseline.contestant].figure))
-        disputed += [name] * verdict.disputed
+    moved, disputed = [], []
+    for (index, contestant), (verdict, _, _) in differences.items():
+        cells, name = columns[index].cells, f"{labels[contestant]} on {columns[index].chosen.name}"
+        if (verdict.a, verdict.b) != (cells[contestant].figure, cells[baseline.contestant].figure):
+            moved.append(name)
+        if verdict.disputed:
+            disputed.append(name)
     if lacking := [column for column in columns if column.cells and baseline.contestant not in column.cells]:
-        yield Caveat("baseline_missing", f"The baseline has no result {_in(lacking, columns)}.")
-    if untested:
-        count = "No difference" if len(untested) == len(differences) else f"{len(untested):,} of the differences"
-        verb = "could be tested" if len(untested) == len(differences) else "could not be tested"
+        yield Caveat("baseline_missing", f"The baseline has no result {_in_columns(lacking, columns)}.")
+    if untested := sum(difference.test is None for difference in differences.values()):
+        count = "No difference" if untested == len(differences) else f"{untested:,} of the differences"
+        verb = "could be tested" if untested == len(differences) else "could not be tested"
         yield Caveat("untested", f"{count} {verb}, for lack of an uncertainty that both results carry.")
     if moved:
         message = (
@@ -79,23 +80,26 @@ def _about_unsourced_repeats(rows: Sequence[Row], columns: Sequence[FilledColumn
     labels = {row.contestant: row.label for row in rows}
     return about_unsourced_repeats(
         (
-            f"{labels[who]} on {c.source.name}",
-            unsourced_values(cell.figure, c.source.contestants[who], c.source.metric.name),
+            f"{labels[who]} on {c.chosen.name}",
+            unsourced_values(cell.figure, c.chosen.contestants[who], c.chosen.metric.name),
         )
         for c in columns
         for who, cell in c.cells.items()
     )
 
 
-def _bare(column: FilledColumn) -> bool:
-    return len(column.cells) > 1 and not any(cell.figure.source for cell in column.cells.values())
+def _may_mix_sources(column: FilledColumn) -> bool:
+    """Whether its figures come from several sources, or are several and name none."""
+    figures = [cell.figure for cell in column.cells.values()]
+    unsourced = len(figures) > 1 and not any(figure.source for figure in figures)
+    return unsourced or len({figure.source_key for figure in figures}) > 1
 
 
 def _names_of(columns: Sequence[FilledColumn]) -> str:
-    return first_few((column.source.name for column in columns), _NAMED, ", ")
+    return first_few((column.chosen.name for column in columns), _NAMED, ", ")
 
 
-def _in(some: Sequence[FilledColumn], columns: Sequence[FilledColumn]) -> str:
+def _in_columns(some: Sequence[FilledColumn], columns: Sequence[FilledColumn]) -> str:
     return "anywhere in this table" if len(some) == len(columns) > 1 else f"in {_names_of(some)}"
 
 
@@ -128,14 +132,14 @@ def _about_gaps(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]
     left_out: dict[str, str] = {}
     for column in columns:
         others = defaultdict(set)
-        for _, contestants in column.source.others:
+        for _, contestants in column.chosen.others:
             for contestant, members in contestants.items():
                 others[contestant.method_slug].add(contestant)
                 if contestant.method_slug not in shown and not plan.query.method:
                     left_out.setdefault(contestant.method_slug, members[0].entry.method)
         for row in rows if others else ():
             theirs = others.get(row.contestant.method_slug, ())
-            if row.contestant not in column.cells and any(_may_be(row.contestant, other) for other in theirs):
+            if row.contestant not in column.cells and any(_settings_agree(row.contestant, other) for other in theirs):
                 elsewhere[row.label].append(column)
     if elsewhere:
         cases = (f"{label} on {_names_of(held)}" for label, held in elsewhere.items())
@@ -147,7 +151,7 @@ def _about_gaps(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]
         yield Caveat("only_in_other_groups", f"Recorded only under other settings, and so left out: {names}.")
 
 
-def _may_be(row: Contestant, other: Contestant) -> bool:
+def _settings_agree(row: Contestant, other: Contestant) -> bool:
     settings = dict(row.settings)
     return all(settings.get(key, value) == value for key, value in other.settings)
 
@@ -162,7 +166,7 @@ def _about_passed_over(rows: Sequence[Row], columns: Sequence[FilledColumn]) -> 
                 if other.value == cell.figure.value:
                     continue
                 source = other.source or "no recorded source"
-                case = f"{readable(other.value)} for {labels[who]} on {column.source.name}, from {source}"
+                case = f"{readable(other.value)} for {labels[who]} on {column.chosen.name}, from {source}"
                 if changes_winner:
                     decisive.append(f"{case} (it would change which is best)")
                 else:

@@ -62,7 +62,9 @@ def choose_groups(read: Read, plan: Plan) -> list[ColumnGroup]:
     columns = []
     for grouped in boards:
         # A stable sort, so that ties stay in the board's order.
-        ranked = sorted(((group, next(everyone)) for group in grouped.groups), key=lambda one: _held(one[1], methods))
+        ranked = sorted(
+            ((group, next(everyone)) for group in grouped.groups), key=lambda one: _fullest_first(one[1], methods)
+        )
         slug, metric = grouped.board.benchmark.slug, grouped.metric.name
         asked = _asked_for(plan, grouped, [group for group, _ in ranked])
         for index, group in enumerate(asked or [ranked[0][0] if ranked else None]):
@@ -97,7 +99,7 @@ def _in_view(grouped: GroupedBoard, group: Group, methods: Collection[str]) -> G
     return GroupInView(group, grouped.board.benchmark.rules, grouped.board.default)
 
 
-def _held(contestants: Contestants, methods: Collection[str]) -> tuple[int, int]:
+def _fullest_first(contestants: Contestants, methods: Collection[str]) -> tuple[int, int]:
     """Sorts first the group with most of the named methods, and then with most rows."""
     return -len({contestant.method_slug for contestant in contestants} if methods else ()), -len(contestants)
 
@@ -164,6 +166,6 @@ def _find_again(pin: PinnedGroup, grouped: GroupedBoard, ranked: Sequence[Group]
 def _refuse_unused_groups(plan: Plan, boards: Sequence[GroupedBoard]) -> None:
     known = {group.id for grouped in boards for group in grouped.groups} | {pin.id for pin in plan.pins}
     if (unused := [id for id in plan.query.group if id not in known]) and not plan.lenient:
-        filtered = " that passes the filter" * bool(plan.query.where)
+        filtered = " that passes the filter" if plan.query.where else ""
         message = f"no column has a group {listing(unused)}{filtered}. Each column lists its `other_groups`"
         raise Invalid.at("group", message=message, code="unknown_group")

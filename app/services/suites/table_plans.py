@@ -42,17 +42,18 @@ class Plan:
     # `average`, `method`, or a column's key or the start of it.
     sort: str | None = None
     # False once a column that was asked for is left out, after which there is no average.
-    whole: bool = True
+    has_every_column: bool = True
     caveats: list[Notice] = field(default_factory=list)
 
     @contextmanager
-    def excusing(self, what: str) -> Iterator[None]:
+    def caveat_if_lenient(self, consequence: str) -> Iterator[None]:
+        """In a lenient plan, a refusal inside the block becomes a caveat that starts with `consequence`."""
         try:
             yield
         except (NotFound, Invalid) as error:
             if not self.lenient:
                 raise
-            self.caveats.append(Notice(code="no_longer_found", message=f"{what} {error.detail}"))
+            self.caveats.append(Notice(code="no_longer_found", message=f"{consequence} {error.detail}"))
 
     def weight(self, slug: str, metric: str) -> float:
         return self.weights.get((slug, metric), self.weights.get((slug, None), 1))
@@ -76,9 +77,9 @@ def plan_table(read: Read, query: TableQuery, suite: Suite | None = None, *, len
         _add_shared_boards(read, plan)
     _add_weights(plan, finder, weights)
     for pin in pins:
-        with plan.excusing("A chosen group is left out."):
+        with plan.caveat_if_lenient("A chosen group is left out."):
             plan.pins.append(pin.replace(benchmark=finder.find(pin.benchmark).boards[0].benchmark.slug))
-    with plan.excusing("The rows are in their default order."):
+    with plan.caveat_if_lenient("The rows are in their default order."):
         plan.sort = _sort_key(finder, sorted_column) if sort else query.sort
     return plan
 
@@ -87,10 +88,10 @@ def _add_methods(read: Read, plan: Plan) -> None:
     query = plan.query
     found = names.find_many(read, Kind.METHOD, [*query.method, *filter(None, [query.baseline])])
     for name in query.method:
-        with plan.excusing("A row is left out."):
+        with plan.caveat_if_lenient("A row is left out."):
             plan.methods.append(found.get(name) or names.named(read, Kind.METHOD, name))
     if query.baseline:
-        with plan.excusing("There is no baseline."):
+        with plan.caveat_if_lenient("There is no baseline."):
             plan.baseline = found.get(query.baseline) or names.named(read, Kind.METHOD, query.baseline)
     if plan.baseline and query.method:
         plan.methods.append(plan.baseline)
@@ -101,9 +102,9 @@ def _add_columns(plan: Plan, finder: ColumnFinder) -> None:
     columns: dict[tuple[str, str], PlannedColumn] = {}
     found = []
     for column in plan.query.column:
-        with plan.excusing("A column is left out."):
+        with plan.caveat_if_lenient("A column is left out."):
             found.append((column, finder.find(column)))
-    plan.whole = len(found) == len(plan.query.column)
+    plan.has_every_column = len(found) == len(plan.query.column)
     for column, (boards, _, lacking) in found:
         for benchmark, named in boards:
             metric = named or benchmark.metric()
@@ -111,9 +112,9 @@ def _add_columns(plan: Plan, finder: ColumnFinder) -> None:
         if lacking:
             message = f"Left out of '{column}', for lack of that metric: {listing(one.title for one in lacking)}."
             plan.caveats.append(Notice(code="lacks_metric", message=message))
-    with plan.excusing("Columns are left out."):
+    with plan.caveat_if_lenient("Columns are left out."):
         if len(columns) > MAX_COLUMNS:
-            plan.whole = False
+            plan.has_every_column = False
             raise too_many_columns(len(columns))
     plan.columns = list(columns.values())[:MAX_COLUMNS]
 
@@ -123,7 +124,7 @@ def _add_shared_boards(read: Read, plan: Plan) -> None:
     found = benchmarks.resolve(read, slugs[:MAX_COLUMNS])
     plan.columns = [PlannedColumn(found[slug], None) for slug in slugs[:MAX_COLUMNS] if slug in found]
     if len(slugs) > MAX_COLUMNS:
-        plan.whole = False
+        plan.has_every_column = False
         message = f"These are the first {MAX_COLUMNS} of {len(slugs):,} shared boards. Name columns to see others."
         plan.caveats.append(Notice(code="too_many_columns", message=message))
 
@@ -132,7 +133,7 @@ def _add_weights(plan: Plan, finder: ColumnFinder, weights: Mapping[str, float])
     """A benchmark's own weight holds against that of a prefix, and a longer prefix's against a shorter one's."""
     found = []
     for column in sorted(weights, key=lambda column: ("*" not in column, len(column))):
-        with plan.excusing("A weight is left out."):
+        with plan.caveat_if_lenient("A weight is left out."):
             found.append((finder.find(column).boards, weights[column]))
     for boards, weight in found:
         for benchmark, metric in boards:

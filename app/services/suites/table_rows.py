@@ -29,7 +29,9 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class FilledColumn:
-    source: ColumnGroup
+    """A column with a cell and a rank for each row that has a figure in it."""
+
+    chosen: ColumnGroup
     figures: GroupFigures[Contestant]
     cells: Mapping[Contestant, Cell]
     ranks: Mapping[Contestant, int | None]
@@ -103,14 +105,14 @@ def fill(column: ColumnGroup, rows: Sequence[Row]) -> FilledColumn:
 def sort_rows(plan: Plan, rows: list[Row], columns: Sequence[FilledColumn], average_sign: int) -> str | None:
     """Returns what they are now sorted by. `average_sign` is that of the average's direction."""
     column = _sorted_column(plan, columns)
-    by = column.source.key if column else plan.sort if plan.sort in (AVERAGE, METHOD) else None
+    by = column.chosen.key if column else plan.sort if plan.sort in (AVERAGE, METHOD) else None
     if not any(row.average is not None for row in rows):
         by, average_sign = None if by == AVERAGE else by, 0
     # An order by a value that has no direction would suggest a rank.
     first = next((one for one in columns if one.cells and one.figures.sign), None)
     if by is None and not plan.query.method:
         column = None if average_sign else first
-        by = AVERAGE if average_sign else column.source.key if column else METHOD
+        by = AVERAGE if average_sign else column.chosen.key if column else METHOD
     if by == METHOD:
         rows.sort(key=_by_name)
     if by in (None, METHOD):
@@ -134,10 +136,10 @@ def sort_rows(plan: Plan, rows: list[Row], columns: Sequence[FilledColumn], aver
 def _sorted_column(plan: Plan, columns: Sequence[FilledColumn]) -> FilledColumn | None:
     if plan.query.sort in (None, AVERAGE, METHOD) or plan.sort is None:
         return None
-    with plan.excusing("The rows are in their default order."):
+    with plan.caveat_if_lenient("The rows are in their default order."):
         for column in columns:
-            if plan.sort in (column.source.key, column.source.benchmark.slug):
+            if plan.sort in (column.chosen.key, column.chosen.benchmark.slug):
                 return column
-        keys = listing([AVERAGE, METHOD, *(column.source.key for column in columns)])
+        keys = listing([AVERAGE, METHOD, *(column.chosen.key for column in columns)])
         raise Invalid.at("sort", message=f"'{plan.query.sort}' is not a column of this table. It takes {keys}")
     return None

@@ -50,7 +50,7 @@ def get_table(read: Read, query: TableQuery, *, whole: bool = False) -> Table:
 
 
 def build_table(read: Read, plan: Plan, *, whole: bool = False) -> Table:
-    """Kept under its boards' revisions, which every write that could change it raises."""
+    """The table for a plan. It is cached by its boards' revisions, which every write that could change it raises."""
     boards = [(c.benchmark.slug, c.benchmark.revision, c.benchmark.updated_at) for c in plan.columns]
     asked = plan.query.model_dump_json(exclude={"decimals", "percent"})
     key = repr(("table", boards, asked, whole, plan.methods, plan.baseline, plan.pins, plan.weights, plan.caveats))
@@ -76,7 +76,7 @@ def _build(read: Read, plan: Plan, *, whole: bool) -> Table:
     sorted_by = sort_rows(plan, rows, columns, averaging.direction.sign if averaging else 0)
     shown = paging.cut(rows)
     baseline = table_baseline.find_baseline(plan, rows, columns)
-    differences = table_baseline.against(read, baseline, shown, columns) if baseline else {}
+    differences = table_baseline.differences_from(read, baseline, shown, columns) if baseline else {}
     if baseline:
         found += table_caveats.about_differences(baseline, shown, columns, differences)
     found += table_caveats.about_table(plan, rows, columns)
@@ -101,9 +101,9 @@ def _average(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]) -
     if not plan.query.average or not columns:
         return None, []
     scales = [
-        Scale(c.source.metric.name, c.source.metric.unit, c.source.metric.direction, c.source.weight) for c in columns
+        Scale(c.chosen.metric.name, c.chosen.metric.unit, c.chosen.metric.direction, c.chosen.weight) for c in columns
     ]
-    if reason := why_not_averaged(scales) if plan.whole else "columns are left out":
+    if reason := why_not_averaged(scales) if plan.has_every_column else "columns are left out":
         return None, [Caveat("no_average", f"There is no average, since {reason}.")]
     mean = mean_over(scales)
     for row in rows:
@@ -112,9 +112,9 @@ def _average(plan: Plan, rows: Sequence[Row], columns: Sequence[FilledColumn]) -
     for (row, _), place in zip(averaged, places([value for _, value in averaged], mean.direction), strict=True):
         row.average_rank = place
     found = []
-    counted = [column for column in columns if column.source.weight]
+    counted = [column for column in columns if column.chosen.weight]
     if mean.unit is None and len(counted) > 1:
-        metric = counted[0].source.metric.name
+        metric = counted[0].chosen.metric.name
         found.append(
             Caveat("average_without_unit", f"No unit is recorded for '{metric}', so the average assumes one scale.")
         )
@@ -181,7 +181,7 @@ def _row(row: Row, columns: Sequence[FilledColumn], compared: _Compared) -> Tabl
 
 
 def _cell(row: Row, column: FilledColumn) -> TableCell:
-    cell, metric = column.cells[row.contestant], column.source.metric.name
+    cell, metric = column.cells[row.contestant], column.chosen.metric.name
     figure, entry = cell.figure, cell.figure.entries[0]
     repeated = len(figure.entries) > 1
     if repeated:

@@ -46,12 +46,15 @@ class LineChart:
 
     @property
     def remarks(self) -> list[str]:
-        said = [f"Only {len(self.lines)} of {len(self.lines) + self.left_out} lines are drawn."] * bool(self.left_out)
-        said += [f"Settings: {self.shared}."] * bool(self.shared)
-        said += ["A long line has an even sample of its points marked and listed."] * any(
-            len(line.marks) < len(line.series.points) for line in self.lines
-        )
-        said += ["Bands are 95% intervals."] * any(line.band for line in self.lines)
+        said = []
+        if self.left_out:
+            said.append(f"Only {len(self.lines)} of {len(self.lines) + self.left_out} lines are drawn.")
+        if self.shared:
+            said.append(f"Settings: {self.shared}.")
+        if any(len(line.marks) < len(line.series.points) for line in self.lines):
+            said.append("A long line has an even sample of its points marked and listed.")
+        if any(line.band for line in self.lines):
+            said.append("Bands are 95% intervals.")
         return said + self.frame.remarks
 
 

@@ -44,7 +44,7 @@ async def freeze(form: ContributorsForm, db: Db, site: Here) -> Response:
     frozen = await db.read_costly(snapshots.freeze, validated(SnapshotIn, form.fields), site)
 
     def keep(write: Write) -> Done:
-        return Done(f"/snapshots/{snapshots.keep(write, frozen, site).id}", "Frozen. These figures will not change.")
+        return Done(f"/snapshots/{snapshots.save(write, frozen, site).id}", "Frozen. These figures will not change.")
 
     return await form.once(keep)
 
