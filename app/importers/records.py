@@ -150,7 +150,8 @@ class RecordBuilder:
     ) -> _Shape:
         metrics = [(name, measure.unit, measure.direction) for name, measure in measures.items()]
         # A gap in a row must not make another of its figures the score that the board opens on.
-        if (main := finding.main_score) and main.metric and fold(main.metric) not in map(fold, measures):
+        main = finding.main_score
+        if main and main.metric and main.metric not in measures and fold(main.metric) not in map(fold, measures):
             metrics.insert(0, (main.metric, main.unit, main.direction))
         return _Shape(
             dataset,

@@ -86,8 +86,10 @@ def _survey(source: Source, delimiter: str, memory: Memory) -> bool:
             message = "The file holds NUL characters, so it is not text in this encoding. Name its own with --encoding"
             raise Invalid.at(message=message, code="bad_encoding")
         memory.take_rows(piece.count("\n"), piece.count(delimiter))
-        different.update(map(hash, piece.replace("\n", delimiter).split(delimiter)))
-        memory.expect_contents(len(different))
+        # The limit for a local file grows with it.
+        if not source.streamed:
+            different.update(map(hash, piece.replace("\n", delimiter).split(delimiter)))
+            memory.expect_contents(len(different))
     return uncoloured(piece).endswith("\n")
 
 

@@ -18,14 +18,16 @@ class Draft:
 
     where: str
     subject: Subject
+    comments: list[str]
     measures: list[Measure] = field(default_factory=list)
-    # The footnote marks of its values, and the comments of its rows.
+    # The footnote marks of its values.
     marks: list[str] = field(default_factory=list)
-    comments: dict[str, None] = field(default_factory=dict)
     examples: int | None = None
     _by_metric: dict[str, Measure] = field(default_factory=dict)
 
-    def put(self, measure: Measure) -> None:
+    def put(self, measure: Measure, mark: str | None = None) -> None:
+        if mark:
+            self.marks.append(f"{measure.metric} {mark}")
         held = self._by_metric.setdefault(fold(measure.metric or ""), measure)
         if held is measure or held != measure:
             self.measures.append(measure)
@@ -38,7 +40,7 @@ class Draft:
         for measure in other.measures:
             self.put(measure)
         self.marks += [mark for mark in other.marks if mark not in self.marks]
-        self.comments |= other.comments
+        self.comments += [comment for comment in other.comments if comment not in self.comments]
         return True
 
 

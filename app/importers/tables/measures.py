@@ -1,11 +1,11 @@
 """From one cell of a column of values to a measure: its metric, unit, direction and uncertainty."""
 
 from collections import defaultdict
-from functools import lru_cache
+from typing import NamedTuple
 
 from app.domain.directions import is_score
 from app.domain.names import fold
-from app.domain.terms import Direction
+from app.domain.terms import Direction, Unit
 from app.importers.cells import Cell, Unreadable, quoted
 from app.importers.findings import Measure
 from app.importers.tables import headers
@@ -22,25 +22,28 @@ from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 UNNAMED_METRIC = "Value"
 
 
+class ColumnMetric(NamedTuple):
+    name: str
+    unit: Unit | None
+    direction: Direction | None
+    # Whether the table's columns for a unit and a direction speak of it.
+    row_describes_it: bool
+
+
 class Measures:
     def __init__(self, plan: Plan, values: Values) -> None:
         self._plan, self._values = plan, values
         self.targets = targets_of(plan)
-        self._by_index = {target.column.index: target for target in self.targets}
         self._has_plain_values = any(not target.metric.name for target in self.targets)
         self._units, self._directions = plan.holding(ColumnKind.UNIT), plan.holding(ColumnKind.DIRECTION)
         self._spreads: defaultdict[int | None, list[Column]] = defaultdict(list)
         for column in plan.holding(*SPREADS):
             self._spreads[column.of].append(column)
-        self._metric = lru_cache(maxsize=1 << 13)(self._name_metric)
 
     def of(
-        self, where: str, row: Row, target: Target, stated: tuple[MetricLabel, MetricLabel], cell: Cell,
-        skipped: list[Skipped],
-    ) -> Measure | None:  # fmt: skip
-        """`stated` is what the row's metric column says, and what its benchmark's name does."""
-        column = target.column
-        (name, unit, direction), row_describes_it = self._metric(column.index, *stated)
+        self, where: str, row: Row, column: Column, metric: ColumnMetric, cell: Cell, skipped: list[Skipped]
+    ) -> Measure | None:
+        name, unit, direction, row_describes_it = metric
         if not name:
             reason = f"{quoted(row.cells[column.index].text)} has no metric in its row. Name one with --metric."
             skipped.append(Skipped(where=place(where, column), reason=reason))
@@ -61,13 +64,12 @@ class Measures:
                 reason = f"'{column.title}' has no value for it to belong to."
                 skipped.append(Skipped(where=place(where, spread), reason=reason))
 
-    def _name_metric(self, index: int, listed: MetricLabel, implied: MetricLabel) -> tuple[MetricLabel, bool]:
-        """A column's metric, and whether the row's columns for a unit and a direction speak of it."""
-        target, plan = self._by_index[index], self._plan
-        own = target.metric
+    def metric(self, target: Target, listed: MetricLabel, implied: MetricLabel) -> ColumnMetric:
+        """A column's metric in a row whose metric cell says `listed`, and whose benchmark's name says `implied`."""
+        own, plan = target.metric, self._plan
         # Beside the column of values, another column of numbers is a metric by itself.
         if target.shared or (own.name and self._has_plain_values and plan.columns_are is ColumnsAre.METRICS):
-            return own, False
+            return ColumnMetric(*own, row_describes_it=False)
         name = " ".join(filter(None, (listed.name, own.name))) or implied.name or plan.options.metric or ""
         if fold(implied.name) not in fold(name):
             name = f"{name} ({implied.name})"
@@ -79,7 +81,7 @@ class Measures:
             listed.unit or own.unit or implied.unit,
             listed.direction or own.direction or implied.direction,
         )
-        return MetricLabel(name, unit, direction), bool(self._units or self._directions) and is_score(own.name)
+        return ColumnMetric(name, unit, direction, bool(self._units or self._directions) and is_score(own.name))
 
     def _direction(self, row: Row) -> Direction | None:
         for column in self._directions:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from app.domain.directions import is_score, known_direction, may_be_count
 from app.domain.names import fold
@@ -18,7 +19,7 @@ from app.importers.tables.gathering import Draft, Gathering, identity
 from app.importers.tables.grid import Row
 from app.importers.tables.labels import BenchmarkLabel, MetricLabel, benchmark_label, metric_label, split_settings
 from app.importers.tables.layout import Table
-from app.importers.tables.measures import UNNAMED_METRIC, Measures
+from app.importers.tables.measures import UNNAMED_METRIC, ColumnMetric, Measures
 from app.importers.tables.plan import SETUP, Plan
 from app.importers.tables.subjects import Subject, Subjects, place, text_of
 from app.importers.tables.targets import Target, stated_above
@@ -33,9 +34,32 @@ _DESCRIBES_METHODS = re.compile(
 _METRIC_IN_BRACKETS = re.compile(r"\((?:metrics?|measures?)\)", re.IGNORECASE)
 _NO_BENCHMARK = BenchmarkLabel("", MetricLabel(""))
 _LONGEST_HEADING = 200
+_MOST_NAMED = 1 << 15
+
+
+class _Named(NamedTuple):
+    """A column of values, with the benchmark and metric that its cell has in some row."""
+
+    target: Target
+    benchmark: BenchmarkLabel
+    metric: ColumnMetric
+    # Equal for the columns whose cells belong to one result.
+    result: Hashable
+
+
+class _RowNames(NamedTuple):
+    """All that follows from a row's benchmark and metric cells. Many rows share one."""
+
+    columns: Sequence[_Named]
+    # Those that the metric cell states.
+    settings: tuple[Setting, ...]
+    # Why the row gives no result.
+    lack: str | None
 
 
 class Results:
+    """Reads the rows of one table by its plan."""
+
     def __init__(self, table: Table, plan: Plan, values: Values) -> None:
         self._table, self._plan, self._values, self._options = table, plan, values, plan.options
         self._subjects, self._measures = Subjects(plan, values), Measures(plan, values)
@@ -44,7 +68,9 @@ class Results:
         self._metrics = plan.holding(ColumnKind.METRIC)
         self._naming = plan.holding(ColumnKind.TASK, ColumnKind.BENCHMARK, ColumnKind.METRIC)
         self._bracketed = any(_METRIC_IN_BRACKETS.search(c.header) for c in plan.holding(ColumnKind.BENCHMARK))
-        self._listed_metric = lru_cache(maxsize=1 << 10)(self._read_listed_metric)
+        self._names = lru_cache(maxsize=_MOST_NAMED // len(self.targets))(self._read_names)
+        self._board = lru_cache(maxsize=1 << 10)(self._fold_board)
+        self._rows_name_methods = not (self._options.method or plan.columns_are is ColumnsAre.METHODS)
         self._has_setup = any(column.key == SETUP for column in plan.columns)
         # The rows of one result are one row, unless each row has a metric of its own.
         self._row_per_metric = bool(self._metrics) or self._bracketed or plan.columns_are is ColumnsAre.METHODS
@@ -59,11 +85,12 @@ class Results:
             if isinstance(part, Skipped):
                 yield part
                 continue
+            subject = part.subject
             for measure in part.measures:
                 percent = measure.unit is Unit.PERCENT
-                if signs.setdefault((part.subject.benchmark, measure.metric), percent) != percent:
+                if signs.setdefault((subject.benchmark, measure.metric), percent) != percent:
                     mixed[measure.metric] = None
-            yield self._finding(part, main_scores.get(self._board(part.subject)) if main_scores else None)
+            yield self._finding(part, main_scores.get(self._board(subject.task, subject.benchmark)))
         for metric in mixed:
             message = f"Only some values of '{metric}' have a % sign. All are stored as written: check their scale."
             yield Notice(code="mixed_units", message=message)
@@ -86,8 +113,8 @@ class Results:
         subject.benchmark = subject.benchmark and benchmark_label(subject.benchmark, self._bracketed).name
         return identity(subject)
 
-    def _board(self, subject: Subject) -> tuple[str, str]:
-        return ("", "") if self._options.benchmark else (fold(subject.task or ""), fold(subject.benchmark or ""))
+    def _fold_board(self, task: str | None, benchmark: str | None) -> tuple[str, str]:
+        return ("", "") if self._options.benchmark else (fold(task or ""), fold(benchmark or ""))
 
     def _main_scores(self, rows: Sequence[Row]) -> dict[tuple[str, str], Measure]:
         """For each benchmark, a value of the score that it should open on, which some of its rows may lack."""
@@ -108,7 +135,7 @@ class Results:
             return *score_order(name, directed), position.get(f", column {column}", 0)
 
         for draft in (part for part in self._row_by_row(list(kinds.values())) if isinstance(part, Draft)):
-            board = self._board(draft.subject)
+            board = self._board(draft.subject.task, draft.subject.benchmark)
             scores = [m for m in draft.measures if is_score(m.metric or "") and m.direction is not Direction.NEUTRAL]
             if scores:
                 best[board] = min([best.get(board, scores[0]), *scores], key=order)
@@ -128,19 +155,21 @@ class Results:
             source_url=subject.source_url,
             position=self._heading + draft.where,
             date=subject.date,
-            notes="\n".join(draft.comments) or None,
+            notes="\n".join(dict.fromkeys(draft.comments)) if draft.comments else None,
             examples=draft.examples,
             main_score=main_score,
         )
 
     def _row(self, row: Row) -> list[Draft | Skipped]:
         """What one row gives: what is left out of it, then its results."""
-        where, skipped = self._table.grid.where(row), list[Skipped]()
+        where = self._table.grid.where(row)
+        skipped: list[Skipped] = []
         subject = self._subjects.of(where, row, skipped)
+        names = self._names(subject.benchmark, text_of(row, self._metrics) if self._metrics else None)
         drafts: list[Draft] = []
-        if not (lack := self._lack(subject)):
+        if not (lack := names.lack if subject.method or not self._rows_name_methods else "names no method"):
             reported = len(skipped)
-            drafts, shared = self._drafts(where, row, subject, skipped)
+            drafts, shared = self._drafts(where, row, subject, names, skipped)
             if not drafts and (shared or len(skipped) == reported):
                 lack = "has no score" if shared else "has no value"
         if lack:
@@ -148,53 +177,57 @@ class Results:
             skipped.append(Skipped(where=where, reason=f"The row {quoted(', '.join(written))} {lack}."))
         return [*skipped, *drafts]
 
-    def _lack(self, subject: Subject) -> str | None:
-        options, columns_are = self._options, self._plan.columns_are
-        if not (subject.method or options.method or columns_are is ColumnsAre.METHODS):
-            return "names no method"
-        if not (subject.benchmark or options.benchmark or columns_are is ColumnsAre.BENCHMARKS):
+    def _read_names(self, benchmark: str | None, metric: str | None) -> _RowNames:
+        """What a row's benchmark and metric cells make of each column of values."""
+        # Model cards give settings with the metric or in its place: `5-shot, top-1`.
+        name, settings = split_settings(metric or "")
+        listed = metric_label(name or (self._options.metric or UNNAMED_METRIC if settings else ""))
+        columns = []
+        for target in self.targets:
+            named = target.benchmark or benchmark
+            label = benchmark_label(named, self._bracketed) if named else _NO_BENCHMARK
+            result = (fold(label.name), label.settings, target.method)
+            columns.append(_Named(target, label, self._measures.metric(target, listed, label.metric), result))
+        return _RowNames(columns, settings, self._lack(benchmark))
+
+    def _lack(self, benchmark: str | None) -> str | None:
+        """Why a row with this benchmark cell gives no result."""
+        columns_are = self._plan.columns_are
+        if not (benchmark or self._options.benchmark or columns_are is ColumnsAre.BENCHMARKS):
             return "names no benchmark"
-        if columns_are is ColumnsAre.METHODS and _DESCRIBES_METHODS.search(subject.benchmark or ""):
+        if columns_are is ColumnsAre.METHODS and _DESCRIBES_METHODS.search(benchmark or ""):
             return "describes the methods, and gives no benchmark's scores"
         return None
 
-    def _drafts(self, where: str, row: Row, subject: Subject, skipped: list[Skipped]) -> tuple[list[Draft], bool]:
+    def _drafts(
+        self, where: str, row: Row, subject: Subject, names: _RowNames, skipped: list[Skipped]
+    ) -> tuple[list[Draft], bool]:
         """A row's results, and whether it has sizes or costs, which go to each of them."""
-        listed, beside = self._listed_metric(text_of(row, self._metrics) or "")
         drafts: dict[Hashable, Draft] = {}
         shared: list[tuple[Target, Measure, Cell]] = []
-        for target in self.targets:
-            column, content = target.column, row.cells[target.column.index]
+        for target, label, metric, result in names.columns:
+            column = target.column
+            content = row.cells[column.index]
             cell, in_cell = self._values.value(column.index, content)
             if cell is None:
                 self._measures.report_strays(where, row, column, skipped)
-                continue
-            if not isinstance(cell, Cell) or target.summary:
+            elif not isinstance(cell, Cell) or target.summary:
                 reason = f"{quoted(content.text)} sums up other columns." if isinstance(cell, Cell) else cell.reason
                 skipped.append(Skipped(where=place(where, column), reason=reason))
-                continue
-            name = target.benchmark or subject.benchmark
-            label = benchmark_label(name, self._bracketed) if name else _NO_BENCHMARK
-            if not (measure := self._measures.of(where, row, target, (listed, label.metric), cell, skipped)):
-                continue
-            if target.shared:
-                shared.append((target, measure, cell))
-                continue
-            if (key := (fold(label.name), label.settings, target.method, in_cell)) not in drafts:
-                drafts[key] = Draft(where, self._own_subject(subject, label, target.method, in_cell, beside))
-            _put(drafts[key], measure, cell)
-        for draft in drafts.values():
-            draft.comments = dict.fromkeys(self._subjects.comments(row))
+            elif measure := self._measures.of(where, row, column, metric, cell, skipped):
+                if target.shared:
+                    shared.append((target, measure, cell))
+                    continue
+                if (draft := drafts.get(key := (result, in_cell))) is None:
+                    own = self._own_subject(subject, label, target.method, in_cell, names.settings)
+                    draft = drafts[key] = Draft(where, own, self._subjects.comments(row))
+                draft.put(measure, cell.mark)
+        for draft in drafts.values() if shared else ():
             for target, measure, cell in shared:
                 if target.counts_examples and cell.value >= 1:
                     _count_examples(draft, int(cell.value))
-                _put(draft, measure, cell)
+                draft.put(measure, cell.mark)
         return list(drafts.values()), bool(shared)
-
-    def _read_listed_metric(self, text: str) -> tuple[MetricLabel, tuple[Setting, ...]]:
-        """What the metric column says. Model cards give settings with the metric or in its place: `5-shot, top-1`."""
-        name, settings = split_settings(text)
-        return metric_label(name or (self._options.metric or UNNAMED_METRIC if settings else "")), settings
 
     def _own_subject(
         self, subject: Subject, label: BenchmarkLabel, method: str | None, in_cell: Sequence[Setting],
@@ -219,12 +252,6 @@ class Results:
             method, label.name or None, subject.task, settings, subject.paper, subject.evaluator, subject.source_url,
             subject.date,
         )  # fmt: skip
-
-
-def _put(draft: Draft, measure: Measure, cell: Cell) -> None:
-    draft.put(measure)
-    if cell.mark:
-        draft.marks.append(f"{measure.metric} {cell.mark}")
 
 
 def _count_examples(draft: Draft, examples: int) -> None:
