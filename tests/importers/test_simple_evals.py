@@ -152,10 +152,11 @@ def test_importing_a_run_again_changes_nothing_until_it_is_undone(api):
     assert ok(api.upload(full(), NAME, dry_run=True))["created"] == 1
     assert ok(api.get("/runs"))["items"] == []
     first = ok(api.upload(full(), NAME))
-    again = ok(api.upload(full(sort_keys=True, indent=2), NAME))
-    assert (again["id"], again["unchanged"]) == (None, 1)
+    again, rewritten = (ok(api.upload(text, NAME)) for text in (full(), full(sort_keys=True, indent=2)))
+    assert (again["id"], again["unchanged"], rewritten["unchanged"]) == (None, 1, 1)
     (result,) = ok(api.get("/results"))["items"]
-    ok(api.post(f"/imports/{first['id']}/undo"))
+    for report in (rewritten, first):
+        ok(api.post(f"/imports/{report['id']}/undo"))
     assert ok(api.get("/results"))["items"] == []
     assert ok(api.upload(full(), NAME))["created"] == 1
     assert [back["id"] for back in ok(api.get("/results"))["items"]] == [result["id"]]
