@@ -86,6 +86,8 @@ def _our_own(where: str, text: str, record: Evaluation, entry: Entry) -> Iterato
     if metric in carried.result.values:
         fields["values"][metric] = score
     result = part(ResultIn, fields, where)
+    # On its own, the benchmark counts as stated, so its roles are declarations and not a reader's guesses.
+    yield Record(where, carried.benchmark)
     yield from (Record(where, paper) for paper in carried.papers)
     yield result if isinstance(result, Skipped) else Record(where, result, carried.benchmark)
 
