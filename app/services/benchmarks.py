@@ -1,6 +1,7 @@
 """Finding a benchmark, across merges. Every subject starts from this."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from app.domain.errors import Invalid, Moved, NotFound, listing
 from app.domain.nearest import nearest_names
@@ -11,6 +12,8 @@ from app.services.registry import Read, Write
 from app.storage import benchmarks as store
 from app.storage import names as name_store
 from app.storage import search
+
+_AT_A_TIME = 200
 
 
 def unknown(slug: str) -> str:
@@ -32,6 +35,18 @@ def resolve(read: Read, slugs: Collection[str]) -> dict[str, Benchmark]:
     found = store.get_many(read.connection, slugs)
     targets = store.get_many(read.connection, {stored.merged_into for stored in found.values() if stored.merged_into})
     return {slug: (targets[s.merged_into] if s.merged_into else s).benchmark for slug, s in found.items()}
+
+
+def in_batches(read: Read, slugs: Iterable[str]) -> Iterator[dict[str, Benchmark]]:
+    """`resolve` for any number of known slugs, in their order, without holding them all. A file may name thousands."""
+    remaining = iter(slugs)
+    while batch := list(islice(remaining, _AT_A_TIME)):
+        known = resolve(read, batch)
+        yield {slug: known[slug] for slug in batch}
+
+
+def each(read: Read, slugs: Iterable[str]) -> Iterator[Benchmark]:
+    return (benchmark for batch in in_batches(read, slugs) for benchmark in batch.values())
 
 
 def named(read: Read, name: str) -> Benchmark:

@@ -1,7 +1,7 @@
 """Whether an import's results have anything to be compared with."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -23,8 +23,8 @@ from app.storage import changes, results
 _TOO_MANY_ALONE = 1 / 3
 # Enough to find the cause, on a board of any size.
 _LONE_SAMPLED, _GROUPS_SAMPLED = 20, 100
-_BOARDS_AT_A_TIME, _OLD_ONES_AT_FIRST = 200, 20
-_MOST_KINDS = 100
+_OLD_ONES_AT_FIRST = 20
+_KINDS_REMEMBERED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,18 +40,25 @@ class Variety:
 
     def __init__(self) -> None:
         self.created: Counter[str] = Counter()
-        self._kinds: defaultdict[str, set[int]] = defaultdict(set)
+        # It counts a configuration again once that is no longer among the recent ones, which is the safe side.
+        self._kinds: Counter[str] = Counter()
+        self._recent: set[int] = set()
 
     def see(self, result: Result) -> None:
-        self.created[result.benchmark] += 1
-        if len(kinds := self._kinds[result.benchmark]) < _MOST_KINDS:
-            kinds.add(hash(msgspec.json.encode((result.config, result.note_settings, list(result.values)))))
+        slug = result.benchmark
+        self.created[slug] += 1
+        kind = hash(msgspec.json.encode((slug, result.config, result.note_settings, list(result.values))))
+        if kind not in self._recent:
+            if len(self._recent) >= _KINDS_REMEMBERED:
+                self._recent.clear()
+            self._recent.add(kind)
+            self._kinds[slug] += 1
 
     def are_alike(self, benchmark: Benchmark) -> bool:
         """Whether so many share their configurations that few can stand alone, whatever the roles are."""
-        kinds, created = len(self._kinds[benchmark.slug]), self.created[benchmark.slug]
+        kinds, created = self._kinds[benchmark.slug], self.created[benchmark.slug]
         # A result that lacks a required setting is grouped by its source too.
-        return not benchmark.required_settings and kinds < _MOST_KINDS and kinds <= _TOO_MANY_ALONE * created
+        return not benchmark.required_settings and kinds <= _TOO_MANY_ALONE * created
 
 
 def review_groups(write: Write, variety: Variety, since: int, last_old: int) -> tuple[list[GroupPreview], list[Notice]]:
@@ -62,7 +69,8 @@ def review_groups(write: Write, variety: Variety, since: int, last_old: int) -> 
     """
     previews: list[GroupPreview] = []
     causes: dict[str, list[_Scatter]] = {}
-    for benchmark in _each_benchmark(write, list(created := variety.created)):
+    created = variety.created
+    for benchmark in benchmarks.each(write, created):
         if not write.dry_run and (
             variety.are_alike(benchmark) or _enough_have_company(write, benchmark, created[benchmark.slug], last_old)
         ):
@@ -72,12 +80,6 @@ def review_groups(write: Write, variety: Variety, since: int, last_old: int) -> 
         if scatter:
             causes.setdefault(scatter.blame, []).append(scatter)
     return previews, [_warning(boards) for boards in causes.values()]
-
-
-def _each_benchmark(write: Write, slugs: Sequence[str]) -> Iterator[Benchmark]:
-    for start in range(0, len(slugs), _BOARDS_AT_A_TIME):
-        known = benchmarks.resolve(write, batch := slugs[start : start + _BOARDS_AT_A_TIME])
-        yield from (known[slug] for slug in batch)
 
 
 def _enough_have_company(write: Write, benchmark: Benchmark, created: int, last_old: int) -> bool:

@@ -38,7 +38,7 @@ class ReaderRoles:
 
     def apply(self, write: Write) -> Iterator[Notice]:
         """Brings the boards' roles in line with the file, and warns where it cannot."""
-        for benchmark in benchmarks.resolve(write, self._unmarked).values():
+        for benchmark in benchmarks.each(write, self._unmarked):
             suggested = self._suggested[benchmark.slug]
             changes = _changes(write, benchmark, suggested, self._unmarked[benchmark.slug])
             if changes and may_edit(write, benchmark):

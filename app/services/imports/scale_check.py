@@ -1,15 +1,16 @@
 """Warns when a file's fractions would join a board's percentages, or the reverse. It never converts anything."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from statistics import median
 
 from app.domain.directions import is_score
-from app.domain.entries import Entry
 from app.domain.figures import figure
 from app.domain.names import fold
 from app.domain.terms import Unit
 from app.schemas.base import Notice
+from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Result, ResultIn
 from app.services import benchmarks
@@ -40,39 +41,36 @@ class _Range:
 class ScaleCheck:
     # The import's options name a unit, which a board that had none takes on, with the values that it already has.
     declares_unit: bool = False
-    _ranges: dict[tuple[str, str], _Range] = field(default_factory=dict)
+    # By board, then by metric.
+    _ranges: defaultdict[str, dict[str, _Range]] = field(default_factory=lambda: defaultdict(dict))
 
     def see(self, body: ResultIn, result: Result) -> None:
         """Takes note of a result that the import made."""
-        units, all_stated = body.units, len(body.units) == len(body.values)
+        ranges, all_stated = self._ranges[result.benchmark], len(body.units) == len(body.values)
         for name, value in result.values.items():
-            if (seen := self._ranges.get((result.benchmark, name))) is None:
+            if (seen := ranges.get(name)) is None:
                 if name in result.derived:
                     continue
-                seen = self._ranges[result.benchmark, name] = _Range(value, value)
+                seen = ranges[name] = _Range(value, value)
             if value < seen.low:
                 seen.low = value
             elif value > seen.high:
                 seen.high = value
             if seen.unit_stated and not all_stated:
-                seen.unit_stated = fold(name) in map(fold, units)
+                seen.unit_stated = fold(name) in map(fold, body.units)
 
     def notices(self, read: Read, since: int) -> list[Notice]:
         """`since` is the `seq` of the last result that was stored before the import."""
+        return [notice for board in benchmarks.each(read, self._ranges) for notice in self._about(read, board, since)]
 
-        @cache
-        def earlier(slug: str) -> list[Entry]:
-            return result_samples.earliest(read.connection, slug, since) if since else []
-
-        found, boards = [], benchmarks.resolve(read, {slug for slug, _ in self._ranges})
-        for (slug, name), seen in self._ranges.items():
-            metric = boards[slug].metric(name)
-            if not self._in_doubt(metric, seen):
-                continue
-            on_board = [entry.values[name] for entry in earlier(slug) if name in entry.values]
-            if mismatch := _mismatch(metric, seen, on_board):
-                found.append(Notice(code="scale_mismatch", message=f"'{name}' on '{slug}' is {seen} here, {mismatch}"))
-        return found
+    def _about(self, read: Read, board: Benchmark, since: int) -> Iterator[Notice]:
+        slug = board.slug
+        in_doubt = {name: seen for name, seen in self._ranges[slug].items() if self._in_doubt(board.metric(name), seen)}
+        earlier = result_samples.earliest(read.connection, slug, since) if since and in_doubt else []
+        for name, seen in in_doubt.items():
+            on_board = [entry.values[name] for entry in earlier if name in entry.values]
+            if mismatch := _mismatch(board.metric(name), seen, on_board):
+                yield Notice(code="scale_mismatch", message=f"'{name}' on '{slug}' is {seen} here, {mismatch}")
 
     def _in_doubt(self, metric: Metric, seen: _Range) -> bool:
         if metric.unit is None:
