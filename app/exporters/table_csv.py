@@ -38,8 +38,10 @@ def _write(export: TableExport) -> str:
         columns.append((name, [getattr(row, name) for row in rows]))
     notes = [f"{h.column.key} is {h.shots}." for h in shown.headings if h.column and h.shots]
     notes += scope(export)
-    notes += [sources_note(shown.sources)] * (len(shown.sources) == 1)
-    notes += [f"Differences are from {export.table.baseline_label}."] * shown.has_baseline
+    if len(shown.sources) == 1:
+        notes.append(sources_note(shown.sources))
+    if shown.has_baseline:
+        notes.append(f"Differences are from {export.table.baseline_label}.")
     notes += [caveat.message for caveat in caveats(export)]
     columns.append(("notes", [None if index else " ".join(notes) for index in range(len(rows))]))
     taken = {"method", *(name for name, _ in columns)}

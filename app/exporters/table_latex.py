@@ -39,12 +39,13 @@ def _write(export: TableExport) -> str:
         lines += first if page is pages[0] else [rf"Table~\ref{{{label}}}, continued.\par"]
         lines.append(rf"\smallskip{layout.size}\setlength{{\tabcolsep}}{{4pt}}")
         for index, panel in enumerate(page):
-            lines += [r"\par\medskip"] * bool(index) + panel.latex
+            lines += [r"\par\medskip", *panel.latex] if index else panel.latex
         if page is pages[-1] and notes_fit:
             lines += [r"\par\smallskip", rf"\parbox{{\linewidth}}{{\footnotesize\raggedright{{}}{notes}}}"]
         lines.append(r"\end{table}")
         # LaTeX holds back only so many tables, and notes that stand outside one must not come before it.
-        lines += [r"\clearpage"] * (page is not pages[-1] or not notes_fit)
+        if page is not pages[-1] or not notes_fit:
+            lines.append(r"\clearpage")
     if not notes_fit:
         lines.append(rf"{{\footnotesize\raggedright Notes to Table~\ref{{{label}}}. {notes}\par}}")
     return "\n".join(lines) + "\n"
@@ -105,7 +106,8 @@ def _caption(shown: TableText, *, several_metrics: bool, turned: bool) -> str:
     if columns and not several_metrics:
         parts.append(f"Metric: {columns[0][0]}; {DIRECTIONS[columns[0][1]].lower()}.")
     if any(direction.sign for _, direction in columns):
-        parts += ["Arrows point the better way."] * several_metrics
+        if several_metrics:
+            parts.append("Arrows point the better way.")
         parts.append(f"The best of each {'row' if turned else 'column'} is in bold.")
     return breakable(" ".join(parts))
 
@@ -115,7 +117,8 @@ def _notes(export: TableExport, shown: TableText, publisher: str) -> str:
         untitled = source.paper_id and not export.papers[source.paper_id].title
         return _cite(source.paper_id)[1:] if untitled else breakable(source.name) + _cite(source.paper_id)
 
-    notes = [f"Every method's name starts with {publisher}."] * bool(publisher) + list(legend(export, shown))
+    notes = [f"Every method's name starts with {publisher}."] if publisher else []
+    notes += legend(export, shown)
     printed = [caveat.message for caveat in caveats(export) if caveat.code not in _FOR_THE_AUTHOR]
     sources = sources_note(shown.sources, name, raised)
     return "\n".join(filter(None, [*map(breakable, notes), sources, *map(breakable, printed)]))

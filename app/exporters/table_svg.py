@@ -27,7 +27,7 @@ def _rule(y: float, right: float) -> str:
 
 
 def _heading_lines(heading: Heading) -> list[tuple[str, int]]:
-    title = wrapped(heading.title + f" [{heading.mark}]" * bool(heading.mark), _HEADING, _WIDEST_LABEL)
+    title = wrapped(heading.marked_title, _HEADING, _WIDEST_LABEL)
     details = [
         part for one in (heading.metric_and_arrow, heading.shots) if one for part in wrapped(one, _HEADING * 1.5)
     ]

@@ -45,7 +45,7 @@ def _width(column: _Column) -> int:
 def _figures(heading: Heading, figures: Sequence[Figure | None]) -> _Column:
     aside = max((len(figure.aside) for figure in figures if figure), default=0)
     cells = [figure.text + figure.aside.ljust(aside) if figure else GAP + " " * aside for figure in figures]
-    title = heading.title + f" [{heading.mark}]" * bool(heading.mark)
+    title = heading.marked_title
     parts = [title, heading.metric_and_arrow, heading.shots] if heading.column else [f"{title} {heading.arrow}".strip()]
     room = max([_HEADING, *map(len, cells)])
     return _padded([line for part in parts for line in textwrap.wrap(part, room, break_long_words=False)], cells)

@@ -60,6 +60,10 @@ class Heading:
     def metric_and_arrow(self) -> str:
         return f"{self.metric} {self.arrow}".strip()
 
+    @property
+    def marked_title(self) -> str:
+        return self.title + _after(self.mark)
+
     def __str__(self) -> str:
         details = ", ".join(part for part in (self.metric_and_arrow, self.shots) if part)
         return (f"{self.title} ({details})" if self.metric else f"{self.title} {details}").strip() + _after(self.mark)

@@ -14,7 +14,7 @@ from app.domain.terms import Unit
 from app.importers.cells import quoted
 from app.importers.example_table_columns import Columns, columns_of, is_per_example
 from app.importers.example_table_rows import first_rows, may_name_examples, place_name, rows_of, with_new_keys
-from app.importers.example_table_series import Series, Table
+from app.importers.example_table_series import ScoreTable, Series
 from app.importers.findings import Finding, Format, Measure, Reading, Setting
 from app.importers.source import Source
 from app.schemas.base import Notice
@@ -37,7 +37,7 @@ def read(source: Source, options: ImportOptions) -> Iterator[Reading]:
     while True:
         columns = columns_of(sample, options.column)
         _require_id_and_score(columns)
-        table, headers, rows = Table(columns, sample, options), set(columns.kinds), rows_of(source, options)
+        table, headers, rows = ScoreTable(columns, sample, options), set(columns.kinds), rows_of(source, options)
         for number, row in rows:
             if not headers.issuperset(row):
                 # A key that the first lines lack changes how all are read, so the file is read once more.
@@ -47,7 +47,7 @@ def read(source: Source, options: ImportOptions) -> Iterator[Reading]:
                 reported = number
                 yield Skipped(where=f"{place} {number}", reason=fault)
         else:
-            yield from _about(columns)
+            yield from _column_readings(columns)
             yield from _Results(table, place).readings()
             return
 
@@ -62,7 +62,7 @@ def _require_id_and_score(columns: Columns) -> None:
             raise Invalid.at(message=message)
 
 
-def _about(columns: Columns) -> Iterator[Reading]:
+def _column_readings(columns: Columns) -> Iterator[Reading]:
     for header, kind in columns.kinds.items():
         yield ColumnReading(table="per-example scores", column=header, read_as=kind.replace("unread", "ignore"))
     if unread := [header for header in columns.every("unread") if header]:
@@ -75,7 +75,7 @@ def _about(columns: Columns) -> Iterator[Reading]:
 class _Results:
     """Makes the table's series into results."""
 
-    def __init__(self, table: Table, place: str) -> None:
+    def __init__(self, table: ScoreTable, place: str) -> None:
         self._table, self._place = table, place
         self._examples = list(table.examples)
         self._labels = list(table.repeats)
@@ -123,7 +123,7 @@ class _Results:
                     filled[places[example]] = score
                 scores = ExampleScores(ids, filled, hashes)
             else:
-                scores = self._on_its_own(series)
+                scores = self._with_own_ids(series)
             if len(own_ids) < size and (name := series.subject.model or series.metric) not in self._lacking:
                 lacked = quoted(next(id for id in ids if id not in own_ids))
                 self._lacking[name] = f"{size - len(own_ids):,} of the {size:,} examples, such as {lacked}"
@@ -133,7 +133,7 @@ class _Results:
         hashes = [self._examples[example][1] for example in examples]
         return [self._examples[example][0] for example in examples], hashes if any(hashes) else ()
 
-    def _on_its_own(self, series: Series) -> ExampleScores:
+    def _with_own_ids(self, series: Series) -> ExampleScores:
         ids, hashes = self._columns(series.examples)
         if len(set(ids)) == len(ids):
             return ExampleScores(ids, series.scores, hashes)

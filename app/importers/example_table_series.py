@@ -45,7 +45,7 @@ class Series:
     zero_percents: int = 0
 
 
-class Table:
+class ScoreTable:
     """The scores read so far, at about 12 bytes each."""
 
     def __init__(self, columns: Columns, sample: Sequence[Row], options: ImportOptions) -> None:

@@ -26,21 +26,6 @@ from app.web.files import LONGEST_FIELD, SentFile
 from app.web.links import Place, redirect
 from app.web.session import Visitor, visitor_of
 
-__all__ = [
-    "FOR_CONTRIBUTORS",
-    "FOR_CURATORS",
-    "AnyonesForm",
-    "ContributorsForm",
-    "CuratorsForm",
-    "Done",
-    "Posted",
-    "fingerprint",
-    "is_small",
-    "prefixed",
-    "read_form",
-    "validated",
-]
-
 Args = ParamSpec("Args")
 Model = TypeVar("Model", bound=BaseModel)
 

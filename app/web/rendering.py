@@ -16,6 +16,7 @@ from app.domain.addresses import Site
 from app.domain.errors import LikewiseError
 from app.domain.figures import figure, readable
 from app.domain.names import digest, spell
+from app.domain.phrases import counted
 from app.exporters import wording
 from app.schemas.base import Page
 from app.schemas.boards.board import Selection
@@ -92,7 +93,7 @@ def _templates(root: str) -> Environment:
         signed=words.signed,
         plainly=words.plainly,
         spell=spell,
-        counted=words.counted,
+        counted=counted,
         shortened=words.shortened,
     )
     return templates

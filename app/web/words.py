@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from app.domain.figures import figure
 from app.domain.names import spell
+from app.domain.phrases import counted
 from app.domain.terms import Comparability, DecidedBy, Provenance, Role, Unit
 from app.domain.uncertainty import SpreadKind
 from app.exporters.wording import DIRECTIONS, NOT_RECORDED
@@ -162,10 +163,6 @@ def _nonzero(counts: dict[str, int]) -> list[str]:
 
 def with_warnings(confirmation: str, warnings: Iterable[Notice]) -> str:
     return " ".join([confirmation, *(plain(warning.message) for warning in warnings)])
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def shortened(text: str, length: int) -> str:

@@ -116,7 +116,7 @@ def _pairs(read: Read, grouped: GroupedBoard, verdicts: Sequence[tuple[Group, Ve
 
 
 def _in_the_way(meetings: Meetings, a: Contestant, b: Contestant) -> list[str]:
-    """The settings that part the two contestants' nearest groups."""
+    """The settings in which the two contestants' nearest groups differ."""
     sides = ([m.results[side][0] for m in meetings.in_groups if side in m.results][:_SEARCHED] for side in (a, b))
     nearest = min((kept_apart_by(pair, meetings.grouped.split) for pair in product(*sides)), key=len)
     return [meetings.grouped.board.label(key) for key in nearest]

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from app.domain.phrases import counted
 from app.exporters.export import Export
 from app.web.cards import build_cards, title_of
 from app.web.charts.sheets import sheet_of
-from app.web.words import counted
 
 
 def dots_file(export: Export) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from app.schemas.fields import Id
 from app.schemas.imports.reports import ImportQuery
 from app.services import benchmarks
 from app.services.imports import importing, undo
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.web import words
-from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Done, Posted
+from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Posted
 from app.web.rendering import Render
 from app.web.routing import page_router
 

@@ -7,15 +7,16 @@ from fastapi import Query, Response
 from app.api.dependencies import Db
 from app.domain.errors import Conflict, Invalid, NotFound
 from app.domain.matching import Confidence
+from app.domain.phrases import counted
 from app.schemas.base import Paging
 from app.schemas.fields import Id
 from app.schemas.identity.matches import MatchChoice, MatchQuery
 from app.services.identity import matches, merging, undo
+from app.services.operations.sent_forms import Done
 from app.services.registry import Write
-from app.web.forms import FOR_CURATORS, CuratorsForm, Done, validated
+from app.web.forms import FOR_CURATORS, CuratorsForm, validated
 from app.web.rendering import Render
 from app.web.routing import page_router
-from app.web.words import counted
 
 router = page_router()
 

@@ -10,12 +10,13 @@ from app.schemas.base import Paging
 from app.schemas.results.corrections import ResultPatch, Why
 from app.services import benchmarks
 from app.services.boards import page_choices, placement
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.services.results import change_log, corrections, result_reading
 from app.services.runs import evidence
 from app.web import words
 from app.web.correction_form import patch_fields
-from app.web.forms import ContributorsForm, Done, Posted, validated
+from app.web.forms import ContributorsForm, Posted, validated
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 

@@ -15,9 +15,10 @@ from app.schemas.catalog.metrics import MetricPatch
 from app.services import benchmarks
 from app.services.boards import board_reading, grouping
 from app.services.catalog import benchmark_edits
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.web.cards import BoardCards, build_cards
-from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Done, prefixed, validated
+from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, prefixed, validated
 from app.web.rendering import Render
 from app.web.routing import page_router
 

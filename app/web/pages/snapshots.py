@@ -12,12 +12,13 @@ from app.schemas.base import Input, Paging
 from app.schemas.boards.board import Board
 from app.schemas.fields import Text
 from app.schemas.suites.snapshots import SnapshotIn
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.services.suites import snapshot_changes, snapshots
 from app.services.suites.snapshot_exports import open_snapshot, write_snapshot
 from app.web.cards import build_cards, title_of
 from app.web.charts.sheets import sheet_of
-from app.web.forms import ContributorsForm, Done, validated
+from app.web.forms import ContributorsForm, validated
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 from app.web.table_view import table_context

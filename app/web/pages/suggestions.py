@@ -11,11 +11,12 @@ from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.corrections import Decision, Suggestion, SuggestionIn, SuggestionQuery, SuggestionStatus
 from app.schemas.results.result import Result
 from app.services import benchmarks
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.services.results import result_reading, suggestions
 from app.web import words
 from app.web.correction_form import patch_fields
-from app.web.forms import FOR_CURATORS, AnyonesForm, CuratorsForm, Done, Posted, validated
+from app.web.forms import FOR_CURATORS, AnyonesForm, CuratorsForm, Posted, validated
 from app.web.pages.results import with_benchmark
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router

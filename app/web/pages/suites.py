@@ -8,11 +8,12 @@ from app.api.dependencies import Db, Here
 from app.domain.errors import Invalid
 from app.schemas.suites.suites import SuiteIn, SuitePatch, SuiteQuery
 from app.schemas.suites.table import TableQuery, TableView
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.services.suites import suites
 from app.services.suites.snapshot_paths import parse_path
 from app.services.suites.table_exports import suite_export
-from app.web.forms import ContributorsForm, Done, Posted, prefixed, validated
+from app.web.forms import ContributorsForm, Posted, prefixed, validated
 from app.web.rendering import Render
 from app.web.routing import SHARED, page_router
 from app.web.table_links import TableLinks

@@ -12,10 +12,11 @@ from app.schemas.fields import Id
 from app.schemas.imports.reports import Import, ImportQuery, ImportReport
 from app.schemas.imports.table_options import ColumnKind
 from app.services.imports import importing
+from app.services.operations.sent_forms import Done
 from app.services.registry import Read, Write
 from app.web import import_form, words
 from app.web.files import SentFile
-from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Done, Posted
+from app.web.forms import FOR_CONTRIBUTORS, ContributorsForm, Posted
 from app.web.rendering import Render, Renderer, status_of
 from app.web.routing import page_router
 
