@@ -58,4 +58,9 @@ def _name(gate: Gate, item: GateItem) -> str:
 
 
 def _number(value: float | None, sign: str = "") -> str:
-    return "" if value is None else f"{value:{sign}.3f}" if 0.001 <= abs(value) < 1 else f"{value:{sign}.4g}"
+    if value is None:
+        return ""
+    # Four digits would print 12,341 and 12,344 alike.
+    if 9_999.5 <= abs(value) < 1e15:
+        return f"{value:{sign},.0f}"
+    return f"{value:{sign}.3f}" if 0.001 <= abs(value) < 1 else f"{value:{sign}.4g}"

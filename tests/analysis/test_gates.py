@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from app.exporters.gate_report import summary
+from app.schemas.analysis.gates import Gate
 from tests.client import SCORE, body, lines, ok, refused
 from tests.commands import run
 from tests.samples import SAMPLES, needs_samples
@@ -107,3 +109,10 @@ def test_pythia_160m_regresses_on_lambada_alone(api):
     printed = run(api, *command, "--column", "lambada_openai:acc", "--column", "sciq:acc", status=1)
     assert printed.splitlines()[-1].endswith(": lambada-openai acc (0.399 to 0.328).")
     run(api, *command)
+
+
+def test_a_report_prints_a_large_figure_whole(api):
+    api.benchmark(metrics=[{"name": "Latency", "direction": "lower"}])
+    api.result("Base", values={"Latency": 12341})
+    found = gate(api, body("New", values={"Latency": 12344}))
+    assert summary(Gate.model_validate(found)) == "Regressed against Base: bench Latency (12,341 to 12,344)."
