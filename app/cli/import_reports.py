@@ -67,11 +67,15 @@ class Summary:
         _list("Differences", [_difference(one) for report in reports for one in report.differences])
         skipped: defaultdict[str, list[str]] = defaultdict(list)
         warnings: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        last_on = {slug: report for report in reports if report.created for slug in report.benchmarks}
         for path, report in self.reports:
+            # A later file may have brought company for results that stood alone.
+            outdated = all(last_on.get(slug, report) is not report for slug in report.benchmarks)
             for one in report.skipped:
                 skipped[one.reason].append(f"{path}: {one.where}")
             for warning in report.warnings:
-                warnings[warning.code][warning.message] = None
+                if not (outdated and warning.code == "results_stand_alone"):
+                    warnings[warning.code][warning.message] = None
         lines = [f"{places[0]}: {reason}{_more_like_it(len(places))}" for reason, places in skipped.items()]
         _list("Skipped", lines, _LISTED_FOR_A_FOLDER)
         _list("Warnings", [next(iter(messages)) + _more_like_it(len(messages)) for messages in warnings.values()])
