@@ -72,6 +72,10 @@ class Group(Memoized):
     members: Sequence[Member]
 
     @property
+    def entries(self) -> list[Entry]:
+        return [member.entry for member in self.members]
+
+    @property
     def conditions(self) -> Settings:
         return dict(self.key.conditions)
 
@@ -144,7 +148,8 @@ def trust(members: Sequence[Member], default: Split) -> Comparability:
     """The label of results that the default puts in one group."""
     first = members[0]
     source = first.entry.source_key
-    if all(member.entry.source_key == source for member in members):
+    # The latest is the likeliest to differ.
+    if all(member.entry.source_key == source for member in reversed(members)):
         return Comparability.SAME_SOURCE if first.entry.source else Comparability.UNVERIFIED
     if default.required:
         shown = all(key in member.settings for key in default.required for member in members)

@@ -31,6 +31,8 @@ def rank(entries: Iterable[Entry], metric: str, direction: Direction) -> list[tu
         (ranked if sign and entry.status is active else unranked).append(entry)
     ranked.sort(key=attrgetter("id"))
     ranked.sort(key=lambda entry: entry.values[metric], reverse=direction is Direction.HIGHER)
-    unranked.sort(key=lambda entry: (entry.status is not active, natural(fold(entry.method)), entry.id))
-    placed = zip(places([entry.values[metric] for entry in ranked], direction), ranked, strict=True)
-    return [*placed, *((None, entry) for entry in unranked)]
+    placed = list(zip(places([entry.values[metric] for entry in ranked], direction), ranked, strict=True))
+    if unranked:
+        unranked.sort(key=lambda entry: (entry.status is not active, natural(fold(entry.method)), entry.id))
+        placed += [(None, entry) for entry in unranked]
+    return placed

@@ -38,11 +38,10 @@ _MOST_ON_SMALL_BOARD, _LONGEST = 300, 2000
 _OWN = (results.c.benchmark == benchmarks.c.slug, _ACTIVE)
 _ONE_TOO_MANY = sa.select(results.c.seq).where(*_OWN).offset(_MOST_ON_SMALL_BOARD).limit(1).correlate(benchmarks)
 # A result that is too long gives an empty line.
-_LINE = sa.case(
-    (sa.func.length(results.c.document) <= _LONGEST, sa.cast(results.c.seq, sa.Text) + " " + results.c.document),
-    else_="",
-)
-_ALL_LINES = sa.select(sa.func.aggregate_strings(_LINE, "\n")).where(*_OWN)
+_LINE = sa.case((sa.func.length(results.c.document) <= _LONGEST, results.c.document), else_="")
+_ALL_LINES = sa.select(
+    sa.func.aggregate_strings(sa.cast(results.c.seq, sa.Text), " ") + "\n" + sa.func.aggregate_strings(_LINE, "\n")
+).where(*_OWN)
 _SMALL = sa.select(
     benchmarks.c.slug,
     benchmarks.c.document,
@@ -110,7 +109,7 @@ class SmallBoardText(NamedTuple):
     benchmark: str
     revision: int
     updated_at: str
-    # Each result's `seq`, a space and its JSON. None where the results are too many, or none.
+    # A line with every result's `seq`, and then a line of JSON for each. None where the results are too many, or none.
     lines: str | None
 
 
@@ -164,14 +163,13 @@ def _small_board_sql() -> str:
 
 def decode_small(text: SmallBoardText) -> tuple[Benchmark, Stored] | None:
     """None for a board that is empty, or not small."""
-    lines = (text.lines or "").split("\n")
-    if not all(lines):
+    seqs, *documents = (text.lines or "").split("\n")
+    if not (documents and all(documents)):
         return None
-    seqs, _, documents = zip(*[line.partition(" ") for line in lines], strict=True)
     benchmark = Benchmark.model_validate_json(text.benchmark).replace(
         revision=text.revision, updated_at=text.updated_at
     )
-    return benchmark, decode(documents, list(map(int, seqs)))
+    return benchmark, decode(documents, list(map(int, seqs.split())))
 
 
 def active_among(connection: Connection, benchmark: str, ids: Collection[str]) -> Stored:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
+from pydantic.fields import FieldInfo
 
 from app.domain.entries import Entry
 from app.domain.groups import Group
@@ -19,14 +20,15 @@ from app.services.boards.grouping import BoardResults, GroupedBoard
 from app.services.boards.paired_ranks import PairedRanks
 from app.services.boards.rows import BoardPage, Part, count_rows, ranks_by_value
 
+
+def _default(field: FieldInfo) -> msgspec.Raw | None:
+    """None is quicker to encode than the text `null`."""
+    return None if field.is_required() or field.default is None else msgspec.Raw(msgspec.json.encode(field.default))
+
+
 # A `BoardRow` whose fields hold JSON text. A field that a stored result leaves out has its default.
 _RawRow = msgspec.defstruct(
-    "_RawRow",
-    [
-        (name, msgspec.Raw, msgspec.Raw(msgspec.json.encode(None if field.is_required() else field.default)))
-        for name, field in BoardRow.model_fields.items()
-    ],
-    gc=False,
+    "_RawRow", [(name, msgspec.Raw, _default(field)) for name, field in BoardRow.model_fields.items()], gc=False
 )
 _decode_row: Callable[[str], Any] = msgspec.json.Decoder(_RawRow).decode
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from msgspec.json import encode
@@ -11,7 +11,7 @@ from app.domain.entries import Entry
 from app.domain.groups import Group, Member, Split, default_split, form_groups
 from app.domain.memo import Memoized
 from app.domain.names import Scalar, natural
-from app.domain.settings import Rules, as_note, unmarked
+from app.domain.settings import Rules, Settings, as_note, unmarked
 from app.domain.terms import Role, Status
 from app.schemas.catalog.benchmarks import Benchmark
 from app.storage.boards import Stored
@@ -73,36 +73,40 @@ class BoardResults(Memoized):
         active = Status.ACTIVE
         return self.memo(
             "metric counts",
-            lambda: Counter(chain.from_iterable([e.values for e, _ in self.members if e.status is active])),
+            lambda: Counter(chain.from_iterable([m.entry.values for m in self.members if m.entry.status is active])),
         )
 
 
 def from_stored(benchmark: Benchmark, stored: Stored) -> BoardResults:
     members = read_settings(benchmark.rules, stored.entries)
-    return replace(from_members(benchmark, members, earliest_with_each_setting(members)), documents=stored.documents)
+    return from_members(benchmark, members, earliest_with_each_setting(members), stored.documents)
 
 
-def from_members(benchmark: Benchmark, members: Sequence[Member], earliest: Mapping[str, Member]) -> BoardResults:
+def from_members(
+    benchmark: Benchmark,
+    members: Sequence[Member],
+    earliest: Mapping[str, Member],
+    documents: Mapping[str, str] | None = None,
+) -> BoardResults:
     """A setting is spelled as the benchmark or else its earliest result has it, so no later one can respell it."""
     rules, labels = benchmark.rules, dict(benchmark.rules.required)
     for entry, _ in {member.entry.id: member for member in earliest.values()}.values():
         for key, spelling in rules.keys_of(entry.config, entry.note_settings).items():
             if earliest[key].entry is entry:
                 labels.setdefault(key, rules.label(key, spelling))
-    return BoardResults(benchmark, members, earliest, labels, default_split(rules, labels), {})
+    return BoardResults(benchmark, members, earliest, labels, default_split(rules, labels), documents or {})
 
 
 def read_settings(rules: Rules, entries: Iterable[Entry]) -> list[Member]:
     members = []
     # Most results share a configuration, which is kept once. JSON keeps 1 and true apart, as a dict would not.
-    seen: dict[object, Member] = {}
+    seen: dict[object, tuple[Mapping[str, Scalar], Settings]] = {}
     for entry in entries:
-        if twin := seen.get(config := (encode(entry.config), entry.note_settings)):
-            entry.config = twin.entry.config
-            members.append(Member(entry, twin.settings))
-        else:
-            seen[config] = member = Member(entry, rules.read(entry.config, entry.note_settings))
-            members.append(member)
+        if (twin := seen.get(key := (encode(entry.config), entry.note_settings))) is None:
+            twin = seen[key] = entry.config, rules.read(entry.config, entry.note_settings)
+        entry.config, settings = twin
+        # Half the time of `Member(entry, settings)`, which goes through a function written in Python.
+        members.append(tuple.__new__(Member, (entry, settings)))
     return members
 
 

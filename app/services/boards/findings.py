@@ -36,7 +36,7 @@ def in_group(grouped: GroupedBoard, group: Group) -> GroupFindings:
     def find() -> GroupFindings:
         active, name = Status.ACTIVE, metric.name
         members = [member for member in group.members if member.entry.status is active]
-        entries = [entry for entry, _ in members]
+        entries = [member.entry for member in members]
         values = sorted([entry.values[name] for entry in entries])
         required = benchmark.rules.required.items()
         return GroupFindings(

@@ -49,7 +49,7 @@ class GroupedBoard:
 
     def ranked(self, group: Group) -> Sequence[tuple[int | None, Entry]]:
         name, direction = self.metric.name, self.metric.direction
-        return group.memo(("ranked", name, direction), lambda: rank([e for e, _ in group.members], name, direction))
+        return group.memo(("ranked", name, direction), lambda: rank(group.entries, name, direction))
 
     def repeats(self, group: Group) -> Sequence[Repeats]:
         return group.memo("repeats", lambda: find_repeats(group.members, self.board.benchmark.rules))
