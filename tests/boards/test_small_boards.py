@@ -6,7 +6,7 @@ import sqlite3
 import pytest
 
 from app.domain.errors import Unavailable
-from app.schemas.boards.board import BoardQuery
+from app.schemas.boards.board import Board, BoardQuery
 from app.services.boards import board_reading, small_boards
 from app.storage.database import Database
 from tests.client import INSTRUCTION, MEDICAL, REWARD, body, ok, refused
@@ -23,6 +23,7 @@ def short_way(api, slug="bench"):
 def test_both_ways_give_the_same_bytes(demo, slug):
     with demo.registry.reading() as read:
         assert short_way(demo, slug) == board_reading.board_json(read, slug, BoardQuery())
+        assert Board.model_validate_json(short_way(demo, slug)) == board_reading.get_board(read, slug, BoardQuery())
 
 
 def test_a_board_is_small_up_to_300_results(api):

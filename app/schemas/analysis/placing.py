@@ -31,7 +31,7 @@ class Rival(Output):
     method: str
     value: float
     label: str = ""
-    """What tells it from the others listed with it, such as its checkpoint."""
+    """Where a method is listed twice, what tells the rows apart, such as their checkpoints."""
 
 
 class Mismatch(Output):

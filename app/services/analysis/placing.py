@@ -8,7 +8,7 @@ from app.domain.errors import Invalid, listing
 from app.domain.figures import figure
 from app.domain.groups import Group, Member, form_groups, kept_apart_by
 from app.domain.ranks import rank
-from app.domain.row_labels import label_rows
+from app.domain.row_labels import RowLabel, label_rows
 from app.schemas.analysis.placing import Mismatch, NearGroup, Place, PlaceQuery, Rival
 from app.schemas.boards.board import Selection
 from app.schemas.catalog.benchmarks import Benchmark
@@ -76,7 +76,9 @@ def _entry(benchmark: Benchmark, metric: Metric, query: PlaceQuery) -> Entry:
 
 
 def _rivals(grouped: GroupedBoard, ranked: Sequence[tuple[int | None, Entry]]) -> list[Rival]:
-    labels = label_rows(grouped.board.benchmark.rules, [entry for _, entry in ranked])
+    entries = [entry for _, entry in ranked]
+    names_suffice = len({entry.method_slug for entry in entries}) == len(entries)
+    labels = [RowLabel()] * len(entries) if names_suffice else label_rows(grouped.board.benchmark.rules, entries)
     return [
         Rival(id=entry.id, rank=place, method=entry.method, value=entry.values[grouped.metric.name], label=str(label))
         for (place, entry), label in zip(ranked, labels, strict=True)

@@ -1,20 +1,22 @@
-"""A page of a board as the JSON of a `Board`.
+"""A page of a board as the JSON of a `Board`, or as the model.
 
 A result is stored as JSON, whose fields pass into the answer unparsed, so no model is built for a row. Views that want
-a typed `Board` parse that same answer.
+a typed `Board` parse those same rows.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.json import encode
 from pydantic.fields import FieldInfo
 
 from app.domain.entries import Entry
 from app.domain.groups import Group
 from app.domain.names import natural
 from app.domain.settings import as_note, unmarked
-from app.schemas.boards.board import BoardHeading, BoardMetric, BoardQuery, BoardRow, BoardSetting
+from app.schemas.base import Page
+from app.schemas.boards.board import Board, BoardGroup, BoardHeading, BoardMetric, BoardQuery, BoardRow, BoardSetting
 from app.services.boards import notices
 from app.services.boards.grouping import BoardResults, GroupedBoard
 from app.services.boards.paired_ranks import PairedRanks
@@ -23,7 +25,7 @@ from app.services.boards.rows import BoardPage, Part, count_rows, ranks_by_value
 
 def _default(field: FieldInfo) -> msgspec.Raw | None:
     """None is quicker to encode than the text `null`."""
-    return None if field.is_required() or field.default is None else msgspec.Raw(msgspec.json.encode(field.default))
+    return None if field.is_required() or field.default is None else msgspec.Raw(encode(field.default))
 
 
 # A `BoardRow` whose fields hold JSON text. A field that a stored result leaves out has its default.
@@ -33,13 +35,31 @@ _RawRow = msgspec.defstruct(
 _decode_row: Callable[[str], Any] = msgspec.json.Decoder(_RawRow).decode
 
 
-def encode_page(
+class BoardAnswer(NamedTuple):
+    heading: BoardHeading
+    # The fields of each `BoardGroup`, whose rows are `_RawRow`s.
+    groups: list[dict[str, Any]]
+    page: Page
+
+    def json(self) -> bytes:
+        return encode(self.heading.model_dump() | {"groups": self.groups, "page": vars(self.page)})
+
+    def model(self) -> Board:
+        """Parsed a row at a time, since no other thread can run during one parse."""
+        groups = [
+            BoardGroup(**group | {"results": [BoardRow.model_validate_json(encode(row)) for row in group["results"]]})
+            for group in self.groups
+        ]
+        return Board(**vars(self.heading), groups=groups, page=self.page)
+
+
+def answer_for(
     grouped: GroupedBoard, query: BoardQuery, page: BoardPage, documents: Mapping[str, str], paired: PairedRanks
-) -> bytes:
+) -> BoardAnswer:
     """`documents` holds the stored JSON of the page's results, by id."""
     unfiltered = {group.id: group for group in grouped.board.groups(grouped.metric.name, grouped.split)}
     groups = [_group(grouped, query, part, unfiltered[part.group.id], documents, paired) for part in page.parts]
-    return msgspec.json.encode(_heading(grouped, query).model_dump() | {"groups": groups, "page": vars(page.page)})
+    return BoardAnswer(_heading(grouped, query), groups, page.page)
 
 
 def _heading(grouped: GroupedBoard, query: BoardQuery) -> BoardHeading:

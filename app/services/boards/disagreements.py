@@ -42,7 +42,7 @@ def list_disagreements(read: Read, query: DisagreementQuery) -> DisagreementList
         read.cache.put(_KEY, found, size)
     method = query.method and names.named(read, Kind.METHOD, query.method).slug
     items = [item for slug in sorted(found) for of, item in found[slug].items if method in (None, of)]
-    on_page = items[query.offset : query.offset + query.page_size]
+    on_page = query.cut(items)
     return DisagreementList.of(list(map(Disagreement.model_validate_json, on_page)), len(items), query)
 
 

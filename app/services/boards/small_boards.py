@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from app.schemas.boards.board import BoardQuery
 from app.services.boards import grouping
-from app.services.boards.board_encoding import encode_page
+from app.services.boards.board_encoding import answer_for
 from app.services.boards.board_results import from_stored
 from app.services.boards.rows import cut_page
 from app.services.registry import Registry
@@ -41,4 +41,4 @@ def board_json(text: SmallBoardText, query: BoardQuery) -> bytes | None:
     if sum([len(entry.config) for entry in entries]) > _MOST_SETTINGS or any(entry.run_id for entry in entries):
         return None
     grouped = grouping.filter_and_group(from_stored(benchmark, stored), query)
-    return encode_page(grouped, query, cut_page(grouped, query, query), stored.documents, paired={})
+    return answer_for(grouped, query, cut_page(grouped, query, query), stored.documents, paired={}).json()

@@ -81,7 +81,7 @@ def _what_was_meant(read: Read, grouped: GroupedBoard, query: BoardQuery) -> dic
 
 def _context(read: Read, grouped: GroupedBoard, query: PageQuery) -> dict[str, Any]:
     benchmark = grouped.board.benchmark
-    board = Board.model_validate_json(board_reading.page_json(read, grouped, query, query))
+    board = board_reading.read_page(read, grouped, query, query).model()
     rows = [row for group in board.groups for row in group.results]
     choices = page_choices.choices_of(grouped.board)
     elsewhere = set(query.id) - {row.id for row in rows}
