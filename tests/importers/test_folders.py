@@ -10,7 +10,7 @@ from app.schemas.imports.reports import ImportReport
 from tests.client import ok, refused
 from tests.commands import run
 from tests.importers.reading import read
-from tests.importers.tools.files import TIME, archive, helm, inspect, lm_eval_folder, mteb, written, zipped
+from tests.importers.tools.files import TIME, archive, helm, inspect, lm_eval, lm_eval_folder, mteb, written, zipped
 
 
 def under(folder, files):
@@ -105,3 +105,11 @@ def test_samples_past_a_servers_limit_are_left_out_and_the_figures_are_sent(fold
     monkeypatch.setattr(import_, "ask", ask)
     report = json.loads(run(api, "import", samples, "--server", "unused", "--json"))
     assert (report["created"], report["skipped"][0]["where"]) == (1, "per-example scores")
+
+
+@pytest.mark.parametrize(("shots", "warned"), [((0, 5, 5, 0), False), ((0, 1, 5), True)])
+def test_a_summary_does_not_say_that_a_result_stands_alone_once_it_has_company(api, tmp_path, shots, warned):
+    (runs := tmp_path / "shots").mkdir()
+    for number, count in enumerate(shots):
+        (runs / f"{number}.json").write_bytes(written(lm_eval(f"org/m{number}", count)))
+    assert ("stand alone" in run(api, "import", runs)) is warned
