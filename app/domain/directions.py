@@ -38,6 +38,7 @@ NEUTRAL = (
 NEUTRAL_ALONE = (
     "tasks", "questions", "problems", "instances", "items", "prompts", "episodes", "games", "battles", "trials",
     "attempts", "steps", "turns", "calls", "depth", "width", "heads", "experts", "vocab", "vocabulary", "classes",
+    "context",
 )  # fmt: skip
 SPREADS = ("std", "stderr", "standard error", "standard deviation", "ci", "variance")
 # Everyday words for doing well. They count only where nothing else in the name says otherwise.

@@ -28,9 +28,9 @@ _ENDS_IN_A_METRIC = re.compile(rf"(?<=[\w)+])[ _/]({_AT_A_RANK}|(?:{_KNOWN})(?:_
 _TOTAL = r"(?:grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|median|overall"
 # GAIN, in capitals, is a method.
 _DIFFERENCE = (
-    r"(?:(?:relative|rel\.?|absolute|abs\.?|average|avg\.?|mean|%) ?)?"
-    r"(?:improvements?|improv|impr|(?!(?-i:GAIN))gains?|delta|diff|difference|change|reduction)"
-    r"(?:\.? (?:vs|over|to|from|against|w\.?r\.?t)\b.*)?|[Δ∆△](?:[ _(%].*)?|vs\.? .+"
+    r"(?:(?:relative|rel\.?|absolute|abs\.?|average|avg\.?|mean|[%↑↓]) ?)?"
+    r"(?:(?:improvements?|improv|impr|(?!(?-i:GAIN))gains?|delta|diff|difference|change|reduction)"
+    r"(?:\.? (?:vs|over|to|from|against|w\.?r\.?t)\b.*)?|[Δ∆△](?:[ _(%].*)?)|vs\.? .+"
 )
 _SUMMARY = re.compile(rf"(?:{_TOTAL}|{_DIFFERENCE})\W*(?:\(.*\))?", re.IGNORECASE)
 # Pictures, and the link texts that stand for one. Signs such as † and ♠ may tell variants apart, and stay.

@@ -8,7 +8,7 @@ from itertools import pairwise
 from app.domain.directions import known_direction
 from app.importers.cells import is_missing, quoted
 from app.importers.tables.grid import Grid, Row, check_size
-from app.importers.tables.headers import known_header, names_rows, words
+from app.importers.tables.headers import known_header, names_rows, unit_in, words
 from app.schemas.imports.reports import Skipped
 
 # A tier is one row of a header.
@@ -225,7 +225,13 @@ def _headers(grid: Grid, tiers: Sequence[Row], body: Sequence[Row]) -> list[tupl
             for index in range(1, width):
                 if not upper[index] and lower[index] and lower[index - 1] and not names_rows(lower[index]):
                     upper[index] = upper[index - 1]
-    return [tuple(dict.fromkeys(filter(None, column))) for column in zip(*labels, strict=True)]
+    return [_without_repeats(column) for column in zip(*labels, strict=True)]
+
+
+def _without_repeats(labels: Sequence[str]) -> tuple[str, ...]:
+    """A column's labels without those that say nothing new, as `ms` under `Latency (ms)` does."""
+    units = {unit_in(label) for label in labels}
+    return tuple(dict.fromkeys(label for label in labels if label and label not in units))
 
 
 def _label(row: Row, index: int) -> str:

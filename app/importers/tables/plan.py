@@ -7,7 +7,7 @@ from app.domain.directions import known_direction
 from app.domain.terms import Direction
 from app.importers.tables.columns import Cells, Column, read_column
 from app.importers.tables.grid import Row
-from app.importers.tables.headers import unit_in
+from app.importers.tables.headers import SPLITS, unit_in, words
 from app.importers.tables.layout import Table
 from app.schemas.imports.options import ImportOptions
 from app.schemas.imports.table_options import ColumnKind, ColumnsAre
@@ -57,7 +57,11 @@ class Plan:
 
     @property
     def has_only_sizes(self) -> bool:
-        return all(known_direction(column.header) is Direction.NEUTRAL for column in self.numbers)
+        """Whether all its numbers are sizes or counts, such as those of a dataset's splits."""
+        return all(
+            known_direction(c.header) is Direction.NEUTRAL or (words(c.header) in SPLITS and self.cells[c.index].whole)
+            for c in self.numbers
+        )
 
     @property
     def obstacle(self) -> str | None:

@@ -79,11 +79,7 @@ def _keep_one_column_of_each_kind(plan: Plan) -> None:
 
 def _has_methods_for_columns(plan: Plan) -> bool:
     """Whether it is laid out as model reports are: benchmarks down the side, and no method named anywhere else."""
-    benchmarks = plan.holding(ColumnKind.BENCHMARK)
-    if plan.options.method or plan.holding(ColumnKind.METHOD) or not benchmarks or benchmarks[0].index >= plan.width:
-        return False
-    # With a column for each benchmark, "Task" may describe the rows. "Benchmark" cannot.
-    if plan.columns_are is ColumnsAre.BENCHMARKS and benchmarks[0].claim > 0:
+    if plan.options.method or plan.holding(ColumnKind.METHOD) or not _has_benchmarks_for_rows(plan):
         return False
     scores = [column for column in plan.numbers if is_score(column.header)]
     names = [
@@ -93,6 +89,18 @@ def _has_methods_for_columns(plan: Plan) -> bool:
         and headers.words(column.header) not in headers.SPLITS
     ]
     return 2 * len(names) > len(scores)
+
+
+def _has_benchmarks_for_rows(plan: Plan) -> bool:
+    """Whether a header says that the rows are benchmarks or, failing that, most of them are well-known ones."""
+    if headed := plan.holding(ColumnKind.BENCHMARK):
+        # With a column for each benchmark, "Task" may describe the rows. "Benchmark" cannot.
+        may_describe_rows = plan.columns_are is ColumnsAre.BENCHMARKS and headed[0].claim > 0
+        return headed[0].index < plan.width and not may_describe_rows
+    label = _label_column(plan)
+    if label is None or plan.options.benchmark or plan.columns_are is ColumnsAre.BENCHMARKS:
+        return False
+    return 2 * sum(map(is_known_benchmark, plan.texts(label))) > len(plan.texts(label))
 
 
 def _has_benchmarks_for_columns(plan: Plan) -> bool:

@@ -69,11 +69,12 @@ class Values:
         return read_date(text, self._order)
 
     def settings(self, column: Column, content: Content) -> tuple[Setting, ...]:
-        """What a cell of a column of settings states. `5-shot CoT` under `Shots` states two."""
-        if canonical_key(column.key) == "shots":
+        """What a cell of a column of settings states. `5-shot CoT` under `Shots` or `Setting` states two."""
+        of_shots = canonical_key(column.key) == "shots"
+        if of_shots or headers.words(column.header) in ("setting", "settings"):
             rest, stated = split_settings(content.line)
             if stated and not rest:
-                return tuple(replace(s, key=column.key) if s.key == "shots" else s for s in stated)
+                return tuple(replace(s, key=column.key) if of_shots and s.key == "shots" else s for s in stated)
         if (value := self._value(column, content)) is None:
             return ()
         guessed = is_guessed_note(column, content.text)

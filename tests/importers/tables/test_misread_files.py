@@ -104,3 +104,15 @@ def test_a_budget_is_a_setting_whatever_its_cells_hold(api):
     ok(api.upload(first, benchmark="Quiz"))
     report = ok(api.upload(first + "C,low,63\nD,high,64\nE,max,65\n", benchmark="Quiz"))
     assert (report["created"], report["unchanged"], len(api.board("quiz")["groups"])) == (3, 2, 5)
+
+
+def test_a_difference_is_no_method_however_it_is_marked():
+    differences, methods = ["Absolute Δ", "↑ Improvement", "Gain over Alder", "Rel. change (%)"], ["GAIN", "Delta-LoRA"]
+    found = table("Model,BLEU\n" + "".join(f"{name},1.5\n" for name in differences + methods))
+    assert [result.method for result in found.results] == methods
+
+
+def test_a_row_of_units_does_not_repeat_a_headers_unit():
+    assert values(table("Model,Latency (ms),Memory\n,ms,GB\nA,1.5,2.5\n")) == [
+        ("A", {"Latency (ms)": 1.5, "Memory GB": 2.5})
+    ]

@@ -155,3 +155,16 @@ def test_real_reports_are_read_with_no_option(name, benchmark, method, values, s
         if (slug, read_method) == (benchmark, method)
     ]
     assert (values, settings) in found
+
+
+def test_well_known_benchmarks_down_the_side_need_no_header():
+    found = read(page(("Scores", [",Setting,Alder", "MMLU,5-shot,61.5", "GSM8K,8-shot CoT,41.5"])), metric="Acc")
+    assert rows(found) == [
+        ("mmlu", "Alder", {"Acc": 61.5}, {"shots": 5}),
+        ("gsm8k", "Alder", {"Acc": 41.5}, {"shots": 8, "prompting": "CoT"}),
+    ]
+
+
+def test_the_sizes_of_a_datasets_splits_are_no_scores():
+    found = read(page(("Data", ["Dataset,Train,Test", "Quiz,900,100"]), ("Scores", ["Task,Alder", "Quiz,61.5"])))
+    assert (len(found.results), "no scores" in found.skipped[0].reason) == (1, True)
