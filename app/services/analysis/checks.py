@@ -15,6 +15,7 @@ from app.domain.nearest import nearest_names
 from app.domain.precision import printed_decimals, same_figure
 from app.domain.ranks import rank
 from app.domain.reported import reporter_of
+from app.importers.tables.measures import UNNAMED_METRIC
 from app.schemas.analysis.checks import Check, CheckCounts, CheckedCell, KnownFigure, LeftOut
 from app.schemas.catalog.metrics import Metric
 from app.schemas.catalog.search import Kind
@@ -61,7 +62,8 @@ def _read_table(upload: Upload, options: ImportOptions, most_bytes: int | None) 
     """Reads as an import would and, failing that, as a paper's table: benchmarks across the top, and no metric."""
     try:
         contents = read_file(upload, options, most_bytes).require_results()
-        if options.metric or not any("--metric" in skipped.reason for skipped in contents.skipped):
+        unnamed = any(UNNAMED_METRIC in result.body.values for result in contents.results)
+        if options.metric or not (unnamed or any("--metric" in skipped.reason for skipped in contents.skipped)):
             return contents
     except Invalid as error:
         guesses: list[dict[str, object]] = [{"metric": options.metric or _UNNAMED}]
