@@ -19,6 +19,7 @@ from app.storage.database import Connection
 _AT_ONCE = 5000
 # Well under SQLite's limit on the parameters of a statement.
 _INSERTED_AT_ONCE = 500
+_WORTH_A_COPY = 4
 
 
 @lru_cache(maxsize=1 << 12)
@@ -106,6 +107,9 @@ def insert_values(
                 # A failure ends the transaction, so SQLite need not keep what would take back only this statement.
                 statement = f"INSERT OR FAIL INTO {target} VALUES {','.join([marks] * len(batch))}"
                 cursor.execute(statement, tuple(chain.from_iterable(batch)))
+        elif len(rows) < _WORTH_A_COPY:
+            marks = f"({','.join(['%s'] * len(columns))})"
+            cursor.execute(f"INSERT INTO {target} VALUES {','.join([marks] * len(rows))}", [*chain.from_iterable(rows)])
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:

@@ -85,9 +85,7 @@ def _state(stored: StoredResult) -> Row:
     result, sent = stored.result, " ".join(stored.sent)
     if result.id in stored.sent:
         sent = sent.replace(result.id, _OWN_ID)
-    # Both databases take 0 and 1 for a flag, and SQLite's driver binds them faster.
-    undone, id_derived = int(stored.undone), int(stored.id_derived)
-    return str(result.status), sent, undone, stored.retracted_by_curator, id_derived, document_of(result)
+    return str(result.status), sent, stored.undone, stored.retracted_by_curator, stored.id_derived, document_of(result)
 
 
 def row_of(stored: StoredResult, fingerprint: int) -> Row:
