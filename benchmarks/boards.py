@@ -101,10 +101,11 @@ def _beside_exports(url: str) -> Figure:
     export = f"{url}/sota/{MEDIUM}.tex"
     (alone,) = milliseconds([export] * 3)
     waits: list[float] = []
-    with ThreadPoolExecutor(13) as pool:
-        exports = [pool.submit(httpx.get, export, timeout=120) for _ in range(13)]
+    with ThreadPoolExecutor(13) as pool, httpx.Client(base_url=url, timeout=120) as client:
+        exports = [pool.submit(client.get, export) for _ in range(13)]
         while not (waits and all(one.done() for one in exports)):
-            waits += milliseconds([f"{url}/search?q={RARE_NAME}"], [f"{url}/health"])
+            for path in (f"/search?q={RARE_NAME}", "/health"):
+                waits.append(1000 * client.get(path).raise_for_status().elapsed.total_seconds())
     if not {one.result().status_code for one in exports} <= {200, 503}:
         raise RuntimeError(f"This failed: {export}")
     what = "Longest wait for search or `/health` beside thirteen LaTeX exports of a large board, against one export"

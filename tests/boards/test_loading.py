@@ -11,7 +11,7 @@ from app.schemas.boards.board import BoardQuery
 from app.services.boards import board_reading, loading
 from app.services.cache import Cache
 from app.storage import boards as store
-from tests.client import SCORE, Api, body, ok
+from tests.client import SCORE, Api, body, lines, ok
 
 VIEWS = [BoardQuery(distinct=True), BoardQuery(metric="Time", ignore=["shots"]), BoardQuery(method="M1")]
 
@@ -113,3 +113,24 @@ def test_a_reader_with_an_earlier_snapshot_is_not_given_the_later_board(api, ful
         api.result("B")
         assert api.board()["page"]["total"] == 2
         assert views(earlier) == before
+
+
+def test_imports_merges_and_their_undoing_leave_no_stale_board(api, full_loads):
+    api.benchmark(metrics=[SCORE, {"name": "Time"}])
+    ok(api.post("/results/batch", json={"results": [body(f"M{n}", n) for n in range(10)]}))
+    seen = []
+
+    def written(response):
+        check(api, full_loads)
+        seen.append(sorted((row["method"], row["value"]) for row in api.board()["groups"][0]["results"])[10:])
+        return ok(response)
+
+    check(api, full_loads)
+    first = written(api.upload(lines(body("X", 20), body("Y", 30))))
+    second = written(api.upload(lines(body("X", 21)), replace=first["id"]))
+    written(api.post(f"/imports/{second['id']}/undo"))
+    merge = written(api.post("/methods/y/merge", json={"into": "x"}))
+    written(api.post(f"/merges/{merge['merge_id']}/undo"))
+    written(api.post(f"/imports/{first['id']}/undo"))
+    both = [("X", 20), ("Y", 30)]
+    assert seen == [both, [("X", 21)], both, [("X", 20), ("X", 30)], both, []]

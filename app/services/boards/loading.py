@@ -28,12 +28,14 @@ _RESULT_BYTES, _SETTING_BYTES = 400, 200
 # Catching up shifts a list for each changed result, so past this many it is quicker to load the board again.
 _MOST_CHANGES = 2000
 # Changes to these leave results as they are. Any kind that is not named here has the board loaded again.
-_HARMLESS = frozenset({"paper", "token", "suggestion", "run", "study", "dispute", "import", "suite", "snapshot"})
-_STAMP = {"revision", "updated_at"}
+_KINDS_WITHOUT_EFFECT = frozenset(
+    {"paper", "token", "suggestion", "run", "study", "dispute", "import", "suite", "snapshot"}
+)
+_REVISION_FIELDS = {"revision", "updated_at"}
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept:
+class _CachedBoard:
     board: BoardResults
     by_id: Mapping[str, Member]
     # The end of the log when the board was as it is here.
@@ -43,30 +45,30 @@ class _Kept:
 
 def load(read: Read, benchmark: Benchmark, *, history: bool = False) -> BoardResults:
     """A fixed number of queries, whatever the size of the board."""
-    if not history and (kept := _kept(read, benchmark)):
+    if not history and (kept := _from_cache(read, benchmark)):
         return kept
     board = from_stored(benchmark, store.of_benchmark(read.connection, benchmark.slug, history=history))
-    return board if history else _keep_large(read, [board])[benchmark.slug]
+    return board if history else _cache_large(read, [board])[benchmark.slug]
 
 
 def load_many(read: Read, benchmarks: Iterable[Benchmark]) -> dict[str, BoardResults]:
     """Several boards by their slugs. Those that are not kept take two queries in all."""
     asked = {benchmark.slug: benchmark for benchmark in benchmarks}
-    kept = {slug: board for slug, benchmark in asked.items() if (board := _kept(read, benchmark))}
+    kept = {slug: board for slug, benchmark in asked.items() if (board := _from_cache(read, benchmark))}
     stored = store.of_benchmarks(read.connection, asked.keys() - kept.keys())
-    return kept | _keep_large(read, [from_stored(asked[slug], stored[slug]) for slug in stored])
+    return kept | _cache_large(read, [from_stored(asked[slug], stored[slug]) for slug in stored])
 
 
-def _kept(read: Read, benchmark: Benchmark) -> BoardResults | None:
-    kept: _Kept | None = read.cache.get(("board", benchmark.slug))
+def _from_cache(read: Read, benchmark: Benchmark) -> BoardResults | None:
+    kept: _CachedBoard | None = read.cache.get(("board", benchmark.slug))
     if kept and kept.board.benchmark.model_dump() != benchmark.model_dump():
-        kept = _caught_up(read, kept, benchmark)
+        kept = _apply_changes(read, kept, benchmark)
         if kept:
             _put(read, kept)
     return kept.board if kept else None
 
 
-def _keep_large(read: Read, boards: Sequence[BoardResults]) -> dict[str, BoardResults]:
+def _cache_large(read: Read, boards: Sequence[BoardResults]) -> dict[str, BoardResults]:
     """Keeps the large ones, and returns all by their slugs."""
     by_slug = {board.benchmark.slug: board for board in boards}
     large = [board for board in boards if len(board.members) > _LARGE and read.cache.capacity]
@@ -75,28 +77,35 @@ def _keep_large(read: Read, boards: Sequence[BoardResults]) -> dict[str, BoardRe
             settings = sum({id(member.settings): len(member.settings) for member in board.members}.values())
             size = sum(map(len, board.documents.values())) + _SETTING_BYTES * settings
             by_id = {member.entry.id: member for member in board.members}
-            kept = _Kept(replace(board, documents={}), by_id, mark, _RESULT_BYTES + size // len(by_id))
+            kept = _CachedBoard(replace(board, documents={}), by_id, mark, _RESULT_BYTES + size // len(by_id))
             _put(read, kept)
             by_slug[board.benchmark.slug] = kept.board
     return by_slug
 
 
-def _put(read: Read, kept: _Kept) -> None:
+def _put(read: Read, kept: _CachedBoard) -> None:
     read.cache.put(("board", kept.board.benchmark.slug), kept, kept.bytes_per_result * len(kept.by_id))
 
 
-def _caught_up(read: Read, kept: _Kept, benchmark: Benchmark) -> _Kept | None:
-    """The kept board as it is in the reader's snapshot; None where the log cannot tell, or would take longer to."""
+def _apply_changes(read: Read, kept: _CachedBoard, benchmark: Benchmark) -> _CachedBoard | None:
+    """Brings a kept board up to the reader's snapshot. None where it has to be loaded again instead."""
     connection, old = read.connection, kept.board
-    if old.benchmark.model_dump(exclude=_STAMP) != benchmark.model_dump(exclude=_STAMP):
+    # A new role, alias or metric changes how every result is read.
+    if old.benchmark.model_dump(exclude=_REVISION_FIELDS) != benchmark.model_dump(exclude=_REVISION_FIELDS):
         return None
     mark = store.end_of_log(connection)
+    # The snapshot may be older than the kept board, too far ahead of it, or of a database restored from a backup.
     if not (mark and 0 < mark.seq - kept.mark.seq <= 10 * len(old.members) and store.log_holds(connection, kept.mark)):
         return None
-    changes = [row for row in store.changes_since(connection, benchmark.slug, kept.mark) if row.kind not in _HARMLESS]
+    changes = [
+        row
+        for row in store.changes_since(connection, benchmark.slug, kept.mark)
+        if row.kind not in _KINDS_WITHOUT_EFFECT
+    ]
     if len(changes) > _MOST_CHANGES or any(row.kind != "result" for row in changes):
         return None
     ids = {row.subject for row in changes}
+    # A changed result is taken off, and put back as it now is if it is still on the board.
     removed = [kept.by_id[id] for id in ids if id in kept.by_id]
     added = read_settings(benchmark.rules, store.active_among(connection, benchmark.slug, ids).entries)
 
