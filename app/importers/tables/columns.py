@@ -16,7 +16,7 @@ from app.importers.tables.grid import Content
 from app.importers.tables.labels import metric_label, split_settings
 from app.schemas.imports.table_options import ColumnKind
 
-# The claim of a column that the user has mapped.
+# The priority of a column that the user has mapped.
 CHOSEN = -1
 SPREADS = (
     ColumnKind.STDERR,
@@ -56,7 +56,7 @@ class Column:
     # Its cells look like bookkeeping. That holds for this table's results only.
     guessed_note: bool = False
     # Among columns that claim to hold the same thing, the lowest wins.
-    claim: int = 0
+    priority: int = 0
     # It names the method where the column that should is blank.
     spare_name: bool = False
     # For an uncertainty: the column of the values that it belongs to.
@@ -80,7 +80,7 @@ class Column:
 
     @property
     def tells_rows_apart(self) -> bool:
-        return not self.is_note or canonical_key(self.key) in ("seed", "run", "trial")
+        return not self.is_note or canonical_key(self.key) in headers.REPEAT_KEYS
 
     @property
     def is_plain_value(self) -> bool:
@@ -149,7 +149,7 @@ def read_column(index: int, tiers: tuple[str, ...], cells: Cells) -> Column:
     known = headers.known_header(column.header) or (None if cells.numeric else headers.known_header(tiers[-1]))
     if known and _cells_fit_kind(column, known[0], cells):
         ranks = "Ranks and row numbers are not stored." if known[0] is ColumnKind.IGNORE else None
-        return replace(column, holds=known[0], claim=known[1], reason=ranks)
+        return replace(column, holds=known[0], priority=known[1], reason=ranks)
     if spread := headers.spread_in(column.header):
         return replace(column, holds=spread[0]) if _are_spreads(cells) else column.as_guessed_note()
     if headers.words(column.header) in ("duration", "elapsed") and _are_durations(cells):
@@ -159,7 +159,7 @@ def read_column(index: int, tiers: tuple[str, ...], cells: Cells) -> Column:
     well_known = known_direction(column.header).sign and not could_go_either_way(column.header)
     measured = well_known and (cells.numbers or all(map(_MEASURED.fullmatch, cells.texts)))
     return (
-        replace(column, claim=len(headers.NAMES[ColumnKind.VALUE]))
+        replace(column, priority=len(headers.NAMES[ColumnKind.VALUE]))
         if cells.numeric or measured
         else _text(column, cells)
     )
@@ -169,10 +169,10 @@ def _tracked(column: Column, prefix: re.Match[str], cells: Cells) -> Column:
     """A column of MLflow's `search_runs`: `metrics.val_auc`, `params.max_depth` or `tags.mlflow.runName`."""
     plain = replace(column, tiers=(column.header[prefix.end() :],), prefix=prefix.group())
     if prefix["value"]:
-        return replace(plain, claim=len(headers.NAMES[ColumnKind.VALUE]))
+        return replace(plain, priority=len(headers.NAMES[ColumnKind.VALUE]))
     known = headers.known_header(plain.header)
     if known and headers.names_rows(plain.header) and cells.texts and not cells.numeric:
-        return replace(plain, holds=known[0], claim=known[1])
+        return replace(plain, holds=known[0], priority=known[1])
     return column.as_setting(Role.NOTE) if prefix["note"] else plain.as_setting()
 
 

@@ -18,7 +18,7 @@ def read_groupings(plan: Plan) -> None:
 def _read_sections(plan: Plan) -> None:
     """Section rows and columns without a header are notes, unless they say how results were obtained."""
     sections = [
-        c for c in plan.holding(ColumnKind.SETTING) if c.claim != CHOSEN and (not c.tiers or c.index == plan.width)
+        c for c in plan.holding(ColumnKind.SETTING) if c.priority != CHOSEN and (not c.tiers or c.index == plan.width)
     ]
     for count, column in enumerate(sections, start=1):
         setup = any(map(describes_setup, plan.texts(column))) or _repeats_names(plan, column)
@@ -41,7 +41,7 @@ def _read_categories(plan: Plan) -> None:
     """A category that sorts benchmarks is a note. One that divides a benchmark, as a domain may, is not."""
     for benchmark in plan.holding(ColumnKind.BENCHMARK)[:1]:
         for column in plan.holding(ColumnKind.SETTING):
-            if column.claim == CHOSEN or headers.words(column.header) not in headers.CATEGORIES:
+            if column.priority == CHOSEN or headers.words(column.header) not in headers.CATEGORIES:
                 continue
             categorised = [name for name, category in plan.pairs(benchmark, column) if name and category]
             divides = len(set(categorised)) < len(categorised)

@@ -65,6 +65,8 @@ NUMERIC_SETTINGS = (
 IDENTIFIERS = ("version", "versions", "hash", "sha", "commit")
 # A table with one of these was exported from a database, where each row stands by itself.
 ROW_IDS = ("id", "run id", "uuid")
+# Notes that tell the repeats of one run apart.
+REPEAT_KEYS = ("seed", "run", "trial")
 RUN_COUNTS = ("runs", "n runs", "num runs", "# runs", "seeds", "n seeds", "num seeds", "# seeds")
 # Beside a long table's metric and value, these describe the model and are no further metrics.
 ARCHITECTURE = ("layers", "dimension", "dimensions", "dim", "depth", "width", "heads", "experts")
@@ -120,7 +122,7 @@ def words(header: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def known_header(header: str) -> tuple[ColumnKind, int] | None:
-    """What a column with this header usually holds, and how its claim ranks: the lowest wins."""
+    """What a column with this header usually holds, and its priority among such columns: the lowest wins."""
     name = words(header)
     bare = re.sub(" (?:name|names|label)$", "", name)
     if found := _KNOWN.get(name) or _KNOWN.get(bare) or _KNOWN.get(name.removesuffix("s")):

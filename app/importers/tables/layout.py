@@ -11,6 +11,8 @@ from app.importers.tables.grid import Grid, Row, check_size
 from app.importers.tables.headers import known_header, names_rows, unit_in, words
 from app.schemas.imports.reports import Skipped
 
+# Where a heading becomes a setting or a locator, it is cut to this many characters.
+LONGEST_HEADING = 200
 # A tier is one row of a header.
 _MOST_TIERS = 3
 _MOST_ROWS_ABOVE_HEADER = 100

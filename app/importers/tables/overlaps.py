@@ -11,6 +11,8 @@ from app.domain.names import fold, fold_value
 from app.domain.terms import Role
 from app.domain.vocabulary import canonical_key, known_role
 from app.importers.findings import Finding, Setting
+from app.importers.tables.headers import REPEAT_KEYS
+from app.importers.tables.layout import LONGEST_HEADING
 from app.importers.tables.plan import HEADING
 from app.schemas.base import Notice
 
@@ -119,7 +121,7 @@ class Overlaps:
 def _counts(setting: Setting) -> bool:
     """Whether another value of the setting would explain another figure."""
     note = setting.guessed_note or (setting.role or known_role(setting.key)) is Role.NOTE
-    return not note or canonical_key(setting.key) in ("seed", "run", "trial")
+    return not note or canonical_key(setting.key) in REPEAT_KEYS
 
 
 def _labels(places: Sequence[Place]) -> dict[Place, str]:
@@ -128,7 +130,7 @@ def _labels(places: Sequence[Place]) -> dict[Place, str]:
     return {
         place: place.subject
         if place.subject and subjects[place.subject] == 1
-        else " > ".join(place.headings)[-200:]
+        else " > ".join(place.headings)[-LONGEST_HEADING:]
         if place.headings and paths[place.headings] == 1
         else f"{place.subject} (table {place.number})".strip()
         for place in places

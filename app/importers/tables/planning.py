@@ -48,7 +48,7 @@ def _apply_option(plan: Plan, pair: str) -> bool:
     found = found or [c for c in added if fold(name) == c.header and plan.texts(c)]
     for column in found:
         holds = ColumnKind.VALUE if word == ColumnKind.METRIC and plan.cells[column.index].numeric else ColumnKind(word)
-        column = replace(column, holds=holds, claim=CHOSEN, guessed_note=False, reason="--column leaves it out.")
+        column = replace(column, holds=holds, priority=CHOSEN, guessed_note=False, reason="--column leaves it out.")
         if holds in (ColumnKind.SETTING, ColumnKind.NOTE):
             column = column.as_setting()
         plan.put(replace(column, role=Role.NOTE if holds is ColumnKind.NOTE else None))
@@ -57,15 +57,15 @@ def _apply_option(plan: Plan, pair: str) -> bool:
 
 def _runners_up(plan: Plan, holds: ColumnKind) -> list[Column]:
     """All but the best of the columns that claim one thing. The user may choose several."""
-    claims = sorted(plan.holding(holds), key=lambda column: column.claim)
-    return [column for column in claims[1:] if column.claim != CHOSEN]
+    rivals = sorted(plan.holding(holds), key=lambda column: column.priority)
+    return [column for column in rivals[1:] if column.priority != CHOSEN]
 
 
 def _keep_one_column_of_each_kind(plan: Plan) -> None:
     """Where several columns could name the method, benchmark, metric or date, the others become settings."""
     for column in _runners_up(plan, ColumnKind.METHOD):
         # Beside a method, a model is what the method was given. A checkpoint or a name is part of the method.
-        part = column.claim >= _WEAKER_THAN_MODEL and not headers.role_in_tables(column.header)
+        part = column.priority >= _WEAKER_THAN_MODEL and not headers.role_in_tables(column.header)
         spare = part and headers.ends_with(column.header, ("name", "model version", "model id"))
         plan.put(replace(column.as_setting(Role.METHOD if part else None), spare_name=spare))
     for column in _runners_up(plan, ColumnKind.BENCHMARK):
@@ -95,7 +95,7 @@ def _has_benchmarks_for_rows(plan: Plan) -> bool:
     """Whether a header says that the rows are benchmarks or, failing that, most of them are well-known ones."""
     if headed := plan.holding(ColumnKind.BENCHMARK):
         # With a column for each benchmark, "Task" may describe the rows. "Benchmark" cannot.
-        may_describe_rows = plan.columns_are is ColumnsAre.BENCHMARKS and headed[0].claim > 0
+        may_describe_rows = plan.columns_are is ColumnsAre.BENCHMARKS and headed[0].priority > 0
         return headed[0].index < plan.width and not may_describe_rows
     label = _label_column(plan)
     if label is None or plan.options.benchmark or plan.columns_are is ColumnsAre.BENCHMARKS:
@@ -116,7 +116,7 @@ def _label_column(plan: Plan) -> Column | None:
     open_columns = [
         column
         for column in plan.holding(ColumnKind.SETTING)
-        if column.index < plan.width and column.claim != CHOSEN and column.role is None and plan.texts(column)
+        if column.index < plan.width and column.priority != CHOSEN and column.role is None and plan.texts(column)
         if not (column.is_note or column.prefix)
     ]
     # Of two columns without a header, the one with fewer texts groups the rows and the other labels them.
@@ -163,12 +163,12 @@ def _keep_replaced_names(plan: Plan) -> None:
 
 def _read_numbers_beside_value(plan: Plan) -> None:
     """In a long table, numbers beside the metric's name and value describe the row unless they are known measures."""
-    values = sorted(plan.holding(ColumnKind.VALUE), key=lambda column: column.claim)
+    values = sorted(plan.holding(ColumnKind.VALUE), key=lambda column: column.priority)
     if not (plan.holding(ColumnKind.METRIC) and values and values[0].is_plain_value):
         return
     for column in plan.columns[: plan.width]:
         cells, holds = plan.cells[column.index], headers.BESIDE_A_VALUE.get(headers.words(column.header))
-        if column.claim == CHOSEN or column is values[0] or not cells.numeric:
+        if column.priority == CHOSEN or column is values[0] or not cells.numeric:
             continue
         unknown = known_direction(column.header) is Direction.UNKNOWN
         if holds and (holds is not ColumnKind.LEVEL or plan.holding(ColumnKind.LOW)):

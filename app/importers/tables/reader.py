@@ -16,7 +16,7 @@ from app.importers.tables.columns import CHOSEN, SPREADS
 from app.importers.tables.grid import Grid, Row, check_tables
 from app.importers.tables.headers import names_rows
 from app.importers.tables.labels import describes_setup
-from app.importers.tables.layout import Table, tables_in
+from app.importers.tables.layout import LONGEST_HEADING, Table, tables_in
 from app.importers.tables.overlaps import Overlaps, Place
 from app.importers.tables.plan import Plan
 from app.importers.tables.planning import plan_of
@@ -30,7 +30,6 @@ from app.schemas.imports.table_options import ColumnKind, ColumnsAre
 
 # A heading that names a family of methods, or nothing, and so leaves the subject to the heading above it.
 _GENERIC = re.compile(r"(?:.* )?(?:models|methods|systems|approaches|baselines)|results?|leaderboard|evaluation")
-_LONGEST_HEADING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +44,7 @@ class _Planned:
 
 
 def read_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> Iterator[Reading]:
+    """Finds a file's tables, plans what each column holds, and reads the tables that nothing stands in the way of."""
     _check_options(options)
     tables, passed = _find_tables(grids, options)
     planned = list(_planned(tables, options))
@@ -87,11 +87,12 @@ def _find_tables(grids: Iterable[Grid | Skipped], options: ImportOptions) -> tup
 
 
 def _read_all(usable: Sequence[tuple[_Planned, Values]], options: ImportOptions) -> Iterator[Reading]:
+    """Reads the selected tables, keeping apart the results that the file's other tables would be mixed up with."""
     selected = [(one, values) for one, values in usable if one.selected]
     if options.benchmark and len({one.place.subject for one, _ in selected}) > 1:
         # Tables that go to one benchmark, and that the file keeps apart, stay apart.
         for plan in (one.plan for one, _ in selected):
-            if plan.columns[-1].claim != CHOSEN and not plan.has_benchmark_header:
+            if plan.columns[-1].priority != CHOSEN and not plan.has_benchmark_header:
                 plan.put(plan.columns[-1].as_setting())
     # A table reads the same with `--table` as with the others. But what `--benchmark` or `--method` names is only it.
     compared = selected if options.benchmark or options.method else usable
@@ -185,7 +186,7 @@ def _planned(tables: Sequence[Table], options: ImportOptions) -> Iterator[_Plann
     # Tables with the same headings and columns are told apart by their numbers.
     twins: Counter[tuple[str, ...]] = Counter()
     for number, table in enumerate(tables, start=1):
-        nearest = table.headings[-1][:_LONGEST_HEADING] if table.headings else ""
+        nearest = table.headings[-1][:LONGEST_HEADING] if table.headings else ""
         name = f"table {number}" + (f", {nearest}" if nearest else "")
         names.append(f"{number}: {nearest}".removesuffix(": "))
         twins[twin := (*table.headings, *(" ".join(tiers) for tiers in table.headers))] += 1
@@ -201,8 +202,9 @@ def _planned(tables: Sequence[Table], options: ImportOptions) -> Iterator[_Plann
 
 
 def _subject(table: Table) -> str:
+    """The nearest heading that says what the table is about."""
     telling = [h for h in table.headings if describes_setup(h) or not _GENERIC.fullmatch(h.casefold())]
-    return (telling or table.headings or [""])[-1][:_LONGEST_HEADING]
+    return (telling or table.headings or [""])[-1][:LONGEST_HEADING]
 
 
 def _read(one: _Planned, values: Values, filled: list[str]) -> Iterator[Reading]:

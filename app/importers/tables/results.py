@@ -18,7 +18,7 @@ from app.importers.shots import shots_in, shots_of_method
 from app.importers.tables.gathering import Draft, Gathering, identity
 from app.importers.tables.grid import Row
 from app.importers.tables.labels import BenchmarkLabel, MetricLabel, benchmark_label, metric_label, split_settings
-from app.importers.tables.layout import Table
+from app.importers.tables.layout import LONGEST_HEADING, Table
 from app.importers.tables.measures import UNNAMED_METRIC, ColumnMetric, Measures
 from app.importers.tables.plan import SETUP, Plan
 from app.importers.tables.subjects import Subject, Subjects, place, text_of
@@ -33,7 +33,6 @@ _DESCRIBES_METHODS = re.compile(
 )
 _METRIC_IN_BRACKETS = re.compile(r"\((?:metrics?|measures?)\)", re.IGNORECASE)
 _NO_BENCHMARK = BenchmarkLabel("", MetricLabel(""))
-_LONGEST_HEADING = 200
 _MOST_NAMED = 1 << 15
 
 
@@ -74,7 +73,7 @@ class Results:
         self._has_setup = any(column.key == SETUP for column in plan.columns)
         # The rows of one result are one row, unless each row has a metric of its own.
         self._row_per_metric = bool(self._metrics) or self._bracketed or plan.columns_are is ColumnsAre.METHODS
-        heading = " > ".join(table.headings[-2:])[:_LONGEST_HEADING]
+        heading = " > ".join(table.headings[-2:])[:LONGEST_HEADING]
         self._heading = f"{heading}, " if heading and heading not in table.grid.counted_in else ""
 
     def read(self, rows: Sequence[Row]) -> Iterator[Finding | Skipped | Notice]:

@@ -27,7 +27,7 @@ def with_spreads_attached(columns: Sequence[Column], cells: Sequence[Cells]) -> 
         if (
             column.index
             and not column.tiers
-            and column.claim != CHOSEN
+            and column.priority != CHOSEN
             and cells[column.index - 1].within(["±", "+/-"])
         ):
             column = replace(column, holds=ColumnKind.PLUS_MINUS)
@@ -38,9 +38,9 @@ def with_spreads_attached(columns: Sequence[Column], cells: Sequence[Cells]) -> 
             owner = owner or (before if beside else None) or scores[0]
             if counted and column.holds is ColumnKind.PLUS_MINUS and _DEVIATION.search(headers.words(column.header)):
                 column = replace(column, holds=ColumnKind.RUN_SD)
-            claim = (owner.index, column.holds)
-            column = column.as_guessed_note() if claim in taken else replace(column, of=owner.index)
-            taken.add(claim)
+            slot = (owner.index, column.holds)
+            column = column.as_guessed_note() if slot in taken else replace(column, of=owner.index)
+            taken.add(slot)
         elif column.holds is not ColumnKind.IGNORE:
             before = column
         attached.append(column)

@@ -81,7 +81,7 @@ def _target(column: Column, columns_are: ColumnsAre, categories: set[str]) -> Ta
     label = metric_label(header := " ".join(tiers))
     if columns_are is ColumnsAre.METRICS:
         return Target(column, label._replace(name="") if column.is_plain_value else label)
-    if not is_score(column.header) and column.claim != CHOSEN:
+    if not is_score(column.header) and column.priority != CHOSEN:
         return Target(column, label, shared=True)
     lowest = metric_label(tiers[-1]) if len(tiers) > 1 else None
     name, metric = header, MetricLabel("")

@@ -36,7 +36,7 @@ def written_numbers(plan: Plan, column: Column) -> set[str]:
 
 def is_guessed_note(column: Column, text: str) -> bool:
     """A link or a time under an unknown header is a note. Each cell is judged alone, whatever the other rows hold."""
-    unknown = column.claim != CHOSEN and not (column.role or known_role(column.key))
+    unknown = column.priority != CHOSEN and not (column.role or known_role(column.key))
     return column.guessed_note or (unknown and bool(_ADDRESS_OR_MOMENT.fullmatch(text)))
 
 
