@@ -40,7 +40,7 @@ def notes(gate: Gate) -> list[str]:
     """Why items were not compared, each reason once, and then the files' warnings."""
     reasons: dict[str, list[str]] = {}
     for item in gate.items:
-        if item.outcome in _NEEDS_A_WORD or "also reported" in item.explanation:
+        if item.outcome in _NEEDS_A_WORD or item.passed_over:
             reasons.setdefault(item.explanation, []).append(_name(gate, item))
     said = [f"{', '.join(dict.fromkeys(names))}: {reason}" for reason, names in reasons.items()]
     return said + [warning.message for warning in gate.warnings]

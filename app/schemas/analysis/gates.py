@@ -78,6 +78,8 @@ class GateItem(Output):
     value: float | None = None
     baseline: float | None = None
     baseline_result_ids: list[str] = []
+    passed_over: list[float] = []
+    """The baseline's figures from other sources."""
     delta: float | None = None
     """value − baseline."""
     test: str | None = None

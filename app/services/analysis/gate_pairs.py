@@ -119,12 +119,14 @@ def _matchup(column: Column, item: GateItem, figures: Sequence[_NewFigure]) -> M
         return Matchup(item.replace(outcome=GateOutcome.NOT_COMPARABLE, explanation=obstacle))
     by_source = GroupFigures({"baseline": alike}, metric.name, metric.direction.sign).by_source["baseline"]
     stored = by_source.get(reporter_of(figures[0].entry)) or next(iter(by_source.values()))
+    others = [other for other in by_source.values() if other is not stored]
     value = item.value or 0.0
     item = item.replace(
         baseline=stored.value,
         baseline_result_ids=stored.result_ids,
         delta=difference(value, stored.value),
-        explanation=_passed_over([other for other in by_source.values() if other is not stored]),
+        passed_over=[other.value for other in others],
+        explanation=_passed_over(others),
     )
     units_known = metric.unit and figures[0].unit
     if not units_known and metric.direction.sign * (value - stored.value) > 0 and looks_rescaled(value, stored.value):
