@@ -231,3 +231,9 @@ def test_the_neighbours_of_a_placed_number_are_told_apart(api):
 def test_a_regrouped_board_leads_to_a_table(demo):
     group = demo.board(INSTRUCTION, view="flat")["groups"][0]["id"]
     assert "Alternating RL" in visit(demo, f"/sota/{INSTRUCTION}", view="flat", group=group).follow("Table with").text
+
+
+def test_a_note_that_results_mark_is_not_said_to_keep_them_apart(api):
+    api.benchmark()
+    api.result(config={"section": "Chat"}, note_settings=["section"])
+    assert "section: note (as its results mark it)" in visit(api, "/sota/bench").text
