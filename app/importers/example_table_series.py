@@ -8,12 +8,12 @@ from math import isnan
 from typing import Any, NamedTuple
 
 from app.domain.errors import Invalid, listing
-from app.domain.figures import plain
 from app.domain.names import Scalar, digest, fold, fold_value, spell
 from app.importers.cells import decimal_mark, quoted
 from app.importers.example_table_columns import Columns, Row, may_hold_questions
 from app.importers.example_table_scores import Percent, score_of
 from app.importers.tables.labels import is_summary
+from app.importers.typed_settings import typed_setting
 from app.schemas.imports.options import ImportOptions
 
 _UNNAMED_SCORES = ("value", "metric value", "score", "result")
@@ -111,7 +111,7 @@ class ScoreTable:
             (h for h, name in zip(self._naming, (benchmark, model, metric), strict=False) if name == ""), None
         ):
             return f"Nothing is named under '{empty}'."
-        subject = Subject(benchmark, model, tuple((key, _setting(row.get(key))) for key in self.settings))
+        subject = Subject(benchmark, model, tuple((key, _setting(key, row.get(key))) for key in self.settings))
         found = []
         for header, name in self._metrics.items():
             name = name if metric is None else metric if len(self._metrics) == 1 else f"{metric} {header}"
@@ -138,11 +138,7 @@ def _text(cell: Any) -> str:
     return cell.strip() if isinstance(cell, str) else spell(cell) if isinstance(cell, int | float) else ""
 
 
-def _setting(cell: Any) -> Scalar:
-    """Text is a number only if it prints back the same, or does but for a trailing `.0`."""
+def _setting(key: str, cell: Any) -> Scalar:
     if isinstance(cell, int | float):
         return None if isinstance(cell, float) and isnan(cell) else cell
-    text = _text(cell) if isinstance(cell, str | None) else repr(cell)
-    if text.removeprefix("-").replace(".", "", 1).isdecimal() and plain(float(text)) == text.removesuffix(".0"):
-        return int(number) if (number := float(text)).is_integer() else number
-    return text
+    return typed_setting(key, _text(cell) if isinstance(cell, str | None) else repr(cell))

@@ -9,13 +9,13 @@ from pydantic import ValidationError
 
 from app.domain.derived_ids import paper_id
 from app.domain.errors import listing, summarise
-from app.domain.figures import plain
 from app.domain.names import Scalar, benchmark_title, fold
 from app.domain.settings import Rules
 from app.domain.terms import Direction, Role, Unit
 from app.domain.vocabulary import canonical_key, known_role
 from app.importers.declaring import StatedMetric, disputes, metric_fields
 from app.importers.findings import Citation, Finding, Measure, Record, Setting
+from app.importers.typed_settings import typed_setting
 from app.schemas.base import Notice, faults_of
 from app.schemas.catalog.benchmarks import BenchmarkIn
 from app.schemas.catalog.papers import PaperIn
@@ -212,16 +212,9 @@ def _checked(name: str, measure: Measure, reasons: list[str]) -> Measure:
 
 
 def given_settings(options: ImportOptions) -> dict[str, Scalar]:
-    """The `--set` pairs. A value is a number only if it prints back the same, or ends in `.0`: `1.10` stays text."""
-    settings: dict[str, Scalar] = {}
-    for pair in options.set:
-        key, _, text = (part.strip() for part in pair.partition("="))
-        settings[key] = text
-        if text.removeprefix("-").replace(".", "", 1).isdecimal() and plain(number := float(text)) == text.removesuffix(
-            ".0"
-        ):
-            settings[key] = int(number) if number.is_integer() else number
-    return settings
+    """The `--set` pairs."""
+    pairs = (pair.partition("=") for pair in options.set)
+    return {key.strip(): typed_setting(key, text.strip()) for key, _, text in pairs}
 
 
 def new_names(options: ImportOptions) -> dict[str, str]:

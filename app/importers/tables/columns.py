@@ -14,6 +14,7 @@ from app.importers.shots import shots_in
 from app.importers.tables import headers
 from app.importers.tables.grid import Content
 from app.importers.tables.labels import metric_label, split_settings
+from app.importers.typed_settings import NUMERIC_SETTINGS
 from app.schemas.imports.table_options import ColumnKind
 
 # The priority of a column that the user has mapped.
@@ -236,7 +237,7 @@ def _are_spreads(cells: Cells) -> bool:
 def _is_setting(header: str, cells: Cells) -> bool:
     """Whether the header makes a setting even of numbers."""
     name, role = headers.words(header), known_role(header)
-    if name in headers.NUMERIC_SETTINGS or headers.ends_with(header, (*headers.IDENTIFIERS, "temperature", "budget")):
+    if name in NUMERIC_SETTINGS or headers.ends_with(header, (*headers.IDENTIFIERS, "temperature", "budget")):
         return True
     if _SWITCH.fullmatch(name) and cells.within(["0", "1"]):
         return True

@@ -55,12 +55,6 @@ OF_THE_METHOD = (
     "pretrained", "revision", "family", "model family", "model type", "model size", "size", "optimizer", "lr",
     "learning rate", "weight decay", "dropout", "epoch", "epochs", "step", "steps", "moe", "merged", "weight type",
 )  # fmt: skip
-# Settings although their cells are numbers.
-NUMERIC_SETTINGS = (
-    "temperature", "temp", "top p", "top k", "k", "beam size", "beam width", "num beams", "max tokens",
-    "max new tokens", "max output tokens", "max length", "max steps", "limit", "fold", "resolution", "image size",
-    "img size", "input size", "crop pct", "threshold", "bits", "rank", "lora rank",
-)  # fmt: skip
 # Text, even where it looks like a number.
 IDENTIFIERS = ("version", "versions", "hash", "sha", "commit")
 # A table with one of these was exported from a database, where each row stands by itself.

@@ -52,8 +52,10 @@ def test_a_cell_may_repeat_its_headers_unit_but_not_give_another():
 
 
 def test_a_setting_from_the_options_is_a_number_only_if_nothing_is_lost():
-    [config] = configs(table("Model,Acc\nA,1\n", set=["a=0.0", "b=0.7", "c=1.10", "d=007"]))
-    assert config == {"a": 0, "b": 0.7, "c": "1.10", "d": "007"}
+    [config] = configs(
+        table("Model,Acc\nA,1\n", set=["a=0.0", "b=0.7", "c=1.10", "d=007", "temperature=0.70", "top_p=1.00"])
+    )
+    assert config == {"a": 0, "b": 0.7, "c": "1.10", "d": "007", "temperature": 0.7, "top_p": 1}
 
 
 def test_who_made_a_model_and_when_it_was_run_do_not_split_a_board(api):
