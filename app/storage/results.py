@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from app.domain import dates
 from app.domain.entries import Entry
 from app.domain.terms import Status
-from app.schemas.results.result import Result, ResultQuery
+from app.schemas.results.result import Result
 from app.storage import queries
 from app.storage.database import Connection
-from app.storage.queries import among, equal, insert_values, key_of, page_of, rows_among, update_by_seq
+from app.storage.queries import among, insert_values, key_of, rows_among, update_by_seq
 from app.storage.tables import benchmarks, methods, results
 
 _ACTIVE = results.c.status == Status.ACTIVE.value
@@ -231,26 +231,3 @@ def linked(connection: Connection, wanted: Link, link: Link, value: str, *, acti
     """For example, the benchmarks (`wanted`) that have results of a method (`link`, `value`)."""
     query = sa.select(results.c[wanted]).where(results.c[link] == value, *([_ACTIVE] if active else [])).distinct()
     return sorted(found for found in connection.scalars(query) if found)
-
-
-def page(
-    connection: Connection, query: ResultQuery, benchmark: str | None, method_slug: str | None
-) -> tuple[list[Result], int]:
-    select = sa.select(results.c.document).where(
-        *equal(
-            results,
-            status=query.status.value,
-            benchmark=benchmark,
-            method_slug=method_slug,
-            paper_id=query.paper,
-            origin_paper_id=query.origin_paper,
-            evaluator_key=query.evaluator and key_of(query.evaluator),
-            provenance=query.provenance,
-        )
-    )
-    if query.date_from:
-        select = select.where(results.c.first_day >= dates.first_day(query.date_from))
-    if query.date_to:
-        select = select.where(results.c.last_day <= dates.last_day(query.date_to))
-    rows, total = page_of(connection, select.order_by(results.c.seq), query)
-    return [Result.model_validate_json(row.document) for row in rows], total

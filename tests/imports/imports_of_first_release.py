@@ -13,6 +13,8 @@ FILES = {
         "| Benchmark | Alder | Birch |\n|---|---|---|\n| Shots (3-shot F1) | 81 | 82 |\n",
         {"columns_are": "methods"},
     ),
+    # The setting was text.
+    "set.csv": ("Model,Accuracy\nAlder,51\n", {"benchmark": "Set", "set": "temperature=0.0"}),
     # The runs' ids were the methods, and the parameter a metric.
     "tracker.csv": (_TRACKER.format("alder", "birch"), {"benchmark": "Tracker"}),
     "corrected.csv": (_TRACKER.format("cedar", "elm"), {"benchmark": "Corrected"}),

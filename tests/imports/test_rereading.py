@@ -31,6 +31,7 @@ def test_the_new_reading_takes_the_place_of_the_old_unless_that_was_corrected(ol
         "plain.csv": {"unchanged": 2},
         "failed.csv": {"unchanged": 1, "retracted": 1},
         "shots.md": {"created": 2, "superseded": 2},
+        "set.csv": {"created": 1, "superseded": 1},
         "tracker.csv": {"created": 2, "superseded": 2},
         "corrected.csv": {"created": 1, "unchanged": 1, "superseded": 1},
     }

@@ -54,10 +54,13 @@ class FileContent:
     def _fits_options(self, old: Row) -> bool:
         options = self._options
         given = {canonical_key(key): fold_value(value) for key, value in given_settings(options).items()}
+        # A number such as 0.0 was once kept as the text that was typed.
+        typed = {canonical_key(key): fold(text) for key, _, text in (pair.partition("=") for pair in options.set)}
+        held = old.folded_settings()
         sources = {"evaluator": fold(options.evaluator or ""), "paper": options.paper, "url": options.source_url}
         kind, _, name = (old.source or "").partition(":")
         return (
-            given.items() <= old.folded_settings()
+            all((key, value) in held or (key, typed[key]) in held for key, value in given.items())
             and (not options.method or fold(options.method) == old.method)
             and (not options.evaluator or kind == "evaluator")
             and (bool(old.source) or not any(sources.values()))
