@@ -1,13 +1,13 @@
 """What `likewise import` prints: a report for a file, and one summary for the files of a folder."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.cli.terminal import say
 from app.domain.figures import plain
-from app.domain.names import Scalar, spell
+from app.domain.phrases import settings_text
 from app.schemas.imports.reports import ImportReport, ResultDifference
 
 _LISTED = 25
@@ -24,7 +24,7 @@ def print_report(path: Path, report: ImportReport) -> None:
     if report.dry_run:
         _list("Columns", [f"{c.table}: {c.column}: {c.read_as}".lstrip(": ") for c in report.columns], most=None)
         groups = [
-            f"{g.benchmark}: {_settings(g.conditions) or 'all results'}: "
+            f"{g.benchmark}: {settings_text(g.conditions) or 'all results'}: "
             f"{g.imported} of {g.size} from this file, {g.comparability}"
             for g in report.groups
         ]
@@ -91,10 +91,6 @@ def _counts(reports: Sequence[ImportReport]) -> str:
     return ", ".join(f"{total:,} {name}" for name, total in totals.items() if total or name not in _ONLY_IF_ANY)
 
 
-def _settings(settings: Mapping[str, Scalar]) -> str:
-    return "; ".join(f"{key}: {spell(value)}" for key, value in settings.items())
-
-
 def _difference(difference: ResultDifference) -> str:
     before, after = difference.before or {}, difference.after or {}
     figures = {
@@ -107,7 +103,7 @@ def _difference(difference: ResultDifference) -> str:
     now = [
         difference.new_method,
         difference.new_benchmark and f"on {difference.new_benchmark}",
-        None if config is None else f"with {_settings(config) or 'no settings'}",
+        None if config is None else f"with {settings_text(config) or 'no settings'}",
     ]
     if any(now):
         changed += f", now {' '.join(filter(None, now))}"

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
+from app.domain.phrases import first_few
 from app.schemas.base import Notice
 from app.schemas.catalog.search import Kind
 from app.schemas.identity.matches import Match
@@ -21,10 +22,10 @@ def match_notices(read: Read, since: int, benchmark_slugs: Collection[str]) -> l
     changed = store.benchmarks_changed_after(read.connection, since).intersection(benchmark_slugs)
     new_methods = store.methods_new_after(read.connection, since)
     found = chain(_of_methods(read, sorted(new_methods)), _of_benchmarks(read, sorted(changed)))
-    pairs = list(dict.fromkeys(f"'{match.names[0]}' and '{match.into}'" for match in found))
+    pairs = [f"'{match.names[0]}' and '{match.into}'" for match in found]
     if not pairs:
         return []
-    examples = "; ".join(pairs[:_EXAMPLES]) + (f"; and {len(pairs) - _EXAMPLES:,} more" * (len(pairs) > _EXAMPLES))
+    examples = first_few(pairs, _EXAMPLES)
     message = f"Some names seem to mean the same: {examples}. `likewise match` lists them. Nothing was merged."
     return [Notice(code="names_match", message=message)]
 
