@@ -56,7 +56,7 @@ OF_THE_METHOD = (
     "learning rate", "weight decay", "dropout", "epoch", "epochs", "step", "steps", "moe", "merged", "weight type",
 )  # fmt: skip
 # Text, even where it looks like a number.
-IDENTIFIERS = ("version", "versions", "hash", "sha", "commit")
+IDENTIFIERS = ("version", "versions", "harness", "revision", "hash", "sha", "commit")
 # A table with one of these was exported from a database, where each row stands by itself.
 ROW_IDS = ("id", "run id", "uuid")
 # Notes that tell the repeats of one run apart.

@@ -64,3 +64,7 @@ ALIASES = "- &a0 {model: A, F1: 1}\n" + "".join(f"- &a{n + 1} [{', '.join([f'*a{
 )
 def test_a_broken_list_is_refused(content, code):
     assert refusal(content).code == code
+
+
+def test_a_harness_that_is_named_by_its_version_is_a_setting_and_stays_text():
+    assert configs(table("model,harness,acc\nA,1.10,50\nB,1.1,60\n")) == [{"harness": "1.10"}, {"harness": "1.1"}]
