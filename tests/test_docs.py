@@ -8,7 +8,7 @@ from typer.main import get_command
 
 from app.cli.main import build_cli
 from app.domain import directions, vocabulary
-from app.exporters.formats import WRITERS
+from app.exporters.boards.formats import WRITERS
 from app.importers.formats import FORMATS
 from app.schemas.boards.board import BoardQuery
 from app.schemas.imports.options import ImportOptions

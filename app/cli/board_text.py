@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator
 from unicodedata import east_asian_width
 
+from app.domain.boards.row_labels import RowLabel, source_of
 from app.domain.figures import aligned
-from app.domain.row_labels import RowLabel, source_of
 from app.domain.terms import Status
-from app.exporters.board_labels import describe_rows
+from app.exporters.boards.board_labels import describe_rows
 from app.exporters.wording import (
     COMPARABILITY,
     DIRECTIONS,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from app.domain.student import critical_95
+from app.domain.analysis.student import critical_95
 from app.domain.terms import Direction
 
 

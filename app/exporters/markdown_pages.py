@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from app.domain.addresses import Site
-from app.domain.caveats import NOT_EXHAUSTIVE
+from app.domain.boards.caveats import NOT_EXHAUSTIVE
 from app.domain.figures import figure
 from app.exporters.markdown import document, link, page_line, table, text
 from app.exporters.wording import NOT_RECORDED

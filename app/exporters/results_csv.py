@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from app.domain.boards.row_labels import source_of
 from app.domain.names import Scalar, fold
-from app.domain.row_labels import source_of
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Result, Uncertainty

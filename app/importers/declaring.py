@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from shlex import quote
 from typing import Any, NamedTuple
 
+from app.domain.boards.scales import can_be_share
 from app.domain.directions import (
     contradicts_name,
     could_go_either_way,
@@ -14,7 +15,6 @@ from app.domain.directions import (
     names_harm,
 )
 from app.domain.names import fold
-from app.domain.scales import can_be_share
 from app.domain.terms import Direction, Unit
 from app.schemas.base import Notice
 from app.schemas.imports.options import ImportOptions

@@ -7,9 +7,9 @@ from itertools import chain, repeat
 from math import nan
 
 from app.domain.errors import Invalid, TooLarge, listing
-from app.domain.example_scores import ExampleScores
 from app.domain.names import digest, fold, fold_value, natural
-from app.domain.scores import estimate_from_means
+from app.domain.runs.example_scores import ExampleScores
+from app.domain.runs.scores import estimate_from_means
 from app.domain.terms import Unit
 from app.importers.cells import quoted
 from app.importers.example_table_columns import Columns, columns_of, is_per_example

@@ -8,8 +8,8 @@ A fault of the whole file is raised as `Invalid`; a value that cannot be used is
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from app.domain.example_scores import ExampleScores
 from app.domain.names import Scalar
+from app.domain.runs.example_scores import ExampleScores
 from app.domain.terms import Direction, Provenance, Role, Unit
 from app.importers.source import Source
 from app.schemas.base import Notice

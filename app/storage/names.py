@@ -8,8 +8,9 @@ import sqlalchemy as sa
 from app.domain.terms import Status
 from app.schemas.base import Paging
 from app.schemas.catalog.search import Kind
-from app.storage import match_keys, search, tables
+from app.storage import search, tables
 from app.storage.database import Connection
+from app.storage.identity import match_keys
 from app.storage.queries import among, execute_among, insert, key_of, page_of, rows_among, update
 
 _TABLES = {Kind.METHOD: tables.methods, Kind.TASK: tables.tasks, Kind.DATASET: tables.datasets}

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from app.storage.database import Connection
-from app.storage.evidence_tables import runs, studies
 from app.storage.queries import among, rows_among
+from app.storage.runs.evidence_tables import runs, studies
 
 _RUNNING = sa.select(runs.c.benchmark).where(among(runs.c.benchmark), runs.c.status == "running")
 _STUDIED = sa.select(studies.c.benchmark).where(among(studies.c.benchmark), ~studies.c.retracted)

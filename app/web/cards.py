@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import starmap
 from typing import NamedTuple
 
+from app.domain.boards.row_labels import RowLabel, source_of
 from app.domain.figures import aligned, decimals
 from app.domain.names import spell
-from app.domain.row_labels import RowLabel, source_of
 from app.domain.settings import Rules
 from app.domain.terms import Comparability
 from app.domain.uncertainty import Interval, Spread, SpreadKind, interval_95
-from app.exporters.board_labels import describe_rows
+from app.exporters.boards.board_labels import describe_rows
 from app.schemas.boards.board import Board, BoardGroup, BoardRow, GroupSummary, RankRange
 from app.web.charts.axes import Axis, linear
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from app.exporters.table_export import TableExport
-from app.exporters.table_formats import TABLE_WRITERS
-from app.exporters.table_notes import caveats, legend, sources_note
-from app.exporters.table_text import text_of
+from app.exporters.suites.table_export import TableExport
+from app.exporters.suites.table_formats import TABLE_WRITERS
+from app.exporters.suites.table_notes import caveats, legend, sources_note
+from app.exporters.suites.table_text import text_of
 
 
 def table_context(export: TableExport) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from app.domain.match_keys import stored_keys
+from app.domain.identity.match_keys import stored_keys
 
 revision = "0005"
 down_revision = "0004"

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from app.domain.quantities import quantity_in
+from app.domain.analysis.quantities import quantity_in
 from app.web.charts import axes
 from tests.client import SCORE, body, codes, ok, refused
 from tests.commands import run

@@ -8,7 +8,7 @@ from sqlalchemy import event
 from typer.testing import CliRunner
 
 from app.cli.main import build_cli
-from app.domain.example_scores import ExampleScores
+from app.domain.runs.example_scores import ExampleScores
 from app.services import benchmarks
 from app.services.boards import grouping
 from app.services.runs.best_tests import Side, best_tests

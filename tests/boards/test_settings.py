@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from app.domain.boards.hints import best_to_ignore
+from app.domain.boards.row_labels import label_rows
 from app.domain.entries import Entry
 from app.domain.groups import Member, Split, form_groups
-from app.domain.hints import best_to_ignore
-from app.domain.row_labels import label_rows
 from app.domain.settings import Rules
 from tests.client import body, ok
 from tests.conftest import renew

@@ -7,13 +7,13 @@ from random import Random
 import pytest
 from scipy import stats
 
-from app.domain import all_pairs as matrices
-from app.domain.all_pairs import all_pairs
-from app.domain.contests import sign_test
-from app.domain.example_scores import ExampleScores, adds_up, aligned
-from app.domain.holm import holm
-from app.domain.paired import pair_up, sign_test_p
-from app.domain.separation import separate
+from app.domain.analysis import all_pairs as matrices
+from app.domain.analysis.all_pairs import all_pairs
+from app.domain.analysis.contests import sign_test
+from app.domain.analysis.holm import holm
+from app.domain.analysis.paired import pair_up, sign_test_p
+from app.domain.analysis.separation import separate
+from app.domain.runs.example_scores import ExampleScores, adds_up, aligned
 from app.domain.uncertainty import Spread
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.domain.agreement import macro_f1
-from app.domain.rubrics import rubric_score, tag_scores
-from app.domain.scores import Scored, clipped, estimate, repeat_means, worst_at_k
+from app.domain.runs.agreement import macro_f1
+from app.domain.runs.rubrics import rubric_score, tag_scores
+from app.domain.runs.scores import Scored, clipped, estimate, repeat_means, worst_at_k
 
 
 class Criterion(NamedTuple):

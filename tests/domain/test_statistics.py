@@ -2,11 +2,11 @@
 
 import pytest
 
-from app.domain.contests import mean, sign_test
-from app.domain.lengths import LengthAdjustment
-from app.domain.pareto import undominated
-from app.domain.separation import separate
-from app.domain.student import critical_95, two_sided_p
+from app.domain.analysis.contests import mean, sign_test
+from app.domain.analysis.pareto import undominated
+from app.domain.analysis.separation import separate
+from app.domain.analysis.student import critical_95, two_sided_p
+from app.domain.runs.lengths import LengthAdjustment
 from app.domain.terms import Direction
 from app.domain.uncertainty import Spread, SpreadKind, interval_95, rank_ranges
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from app.domain.known_benchmarks import KNOWN_BENCHMARKS, likely_dataset_key, sure_dataset_key
-from app.domain.matching import propose
-from app.domain.method_names import read_method
-from app.domain.spellings import benchmark_key, likely_metric_key, metric_key
+from app.domain.identity.known_benchmarks import KNOWN_BENCHMARKS, likely_dataset_key, sure_dataset_key
+from app.domain.identity.matching import propose
+from app.domain.identity.method_names import read_method
+from app.domain.identity.spellings import benchmark_key, likely_metric_key, metric_key
 from app.services.identity.marks import MarkSheet
 from app.services.identity.method_matches import SpelledMethod, add_traits, candidate_of
 from app.storage.names import StoredName

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from app.domain.access import OPERATOR
-from app.domain.example_scores import ExampleScores
+from app.domain.runs.example_scores import ExampleScores
 from app.domain.terms import Outcome
 from app.schemas.results.result import Result, ResultIn
 from app.services.operations.dumps import dump, restore

@@ -5,7 +5,7 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from app.domain.lengths import LengthAdjustment
+from app.domain.runs.lengths import LengthAdjustment
 from app.schemas.runs.grades import ExampleIn
 from tests.client import ok
 from tests.harness import adjusted_metrics, finish, graded, result_of

@@ -12,9 +12,9 @@ from app.config import Config
 from app.domain.errors import LikewiseError
 from app.services.operations import dumps
 from app.services.registry import Registry
-from app.storage import dumps as store
 from app.storage import schema
 from app.storage.all_tables import metadata
+from app.storage.operations import dumps as store
 from tests.client import ok
 from tests.storage.answers import answers, opened
 from tests.storage.history import write_history

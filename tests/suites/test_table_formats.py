@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from app.domain.errors import Invalid
-from app.exporters.table_text import NumberFormat
+from app.exporters.suites.table_text import NumberFormat
 from tests.client import SCORE, body, ok
 from tests.commands import run
 from tests.exporters.test_latex import AWKWARD, compiled

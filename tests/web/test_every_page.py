@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from app.config import Config
-from app.domain.caveats import NOT_EXHAUSTIVE
+from app.domain.boards.caveats import NOT_EXHAUSTIVE
 from app.main import create_app
 from tests.client import SCORE, Api, ok
 from tests.web.reading import Page, crawl, sign_in

@@ -6,8 +6,8 @@ from fastapi import Query, Request, Response
 
 from app.api.dependencies import Db, Here
 from app.api.routing import api_router, text_answer
-from app.exporters.export import Writer
-from app.exporters.formats import WRITERS
+from app.exporters.boards.export import Writer
+from app.exporters.boards.formats import WRITERS
 from app.schemas.base import Paging
 from app.schemas.boards.board import Board, BoardQuery
 from app.schemas.boards.disagreements import DisagreementList, DisagreementQuery

@@ -6,8 +6,8 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Contributor, Db, Here
 from app.api.routing import answer_with, api_router, created_or_ok, text_answer
-from app.exporters.export import Writer
-from app.exporters.formats import WRITERS
+from app.exporters.boards.export import Writer
+from app.exporters.boards.formats import WRITERS
 from app.schemas.base import Paging
 from app.schemas.boards.board import Board
 from app.schemas.suites.snapshots import SnapshotChanges, SnapshotIn, SnapshotList, SnapshotReceipt

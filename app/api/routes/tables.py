@@ -6,8 +6,8 @@ from fastapi import Query, Request, Response
 
 from app.api.dependencies import Contributor, Db, Here
 from app.api.routing import answer_with, api_router, created_or_ok, text_answer
-from app.exporters.table_export import TableWriter
-from app.exporters.table_formats import TABLE_WRITERS
+from app.exporters.suites.table_export import TableWriter
+from app.exporters.suites.table_formats import TABLE_WRITERS
 from app.schemas.base import DryRun, Paging
 from app.schemas.suites.suites import Suite, SuiteIn, SuiteList, SuitePatch, SuiteQuery, SuiteReceipt, SuiteTable
 from app.schemas.suites.table import Table, TableQuery, TableView

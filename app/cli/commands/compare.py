@@ -9,10 +9,10 @@ from app.cli.flags import Json, from_flags, with_flags
 from app.cli.local import local_registry
 from app.cli.remote import Server, ask, slug_on
 from app.cli.terminal import note, say
+from app.domain.analysis.separation import LEVEL, SIGN_TEST, TEST_NAMES
 from app.domain.errors import Invalid, LikewiseError
 from app.domain.names import spell
 from app.domain.phrases import settings_text
-from app.domain.separation import LEVEL, SIGN_TEST, TEST_NAMES
 from app.exporters.wording import group_title
 from app.schemas.analysis.compare import CompareQuery, Comparison
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Variant

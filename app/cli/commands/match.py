@@ -13,7 +13,7 @@ from app.cli.remote import Server, ask
 from app.cli.terminal import say
 from app.domain.access import OPERATOR
 from app.domain.errors import LikewiseError, listing
-from app.domain.matching import Confidence
+from app.domain.identity.matching import Confidence
 from app.domain.phrases import counted
 from app.schemas.identity.matches import Match, MatchChoice, MatchList, MatchQuery
 from app.schemas.identity.merges import MergeRecord

@@ -61,7 +61,7 @@ def _document(name: str, query: BoardQuery, format: str, server: str | None, *, 
         return ask_text(server, "GET", f"/sota/{slug_on(server, 'benchmark', name)}.{format}", params=parameters)
     if format == "json":
         return _board(name, query, None)[1].model_dump_json()
-    from app.exporters.formats import WRITERS
+    from app.exporters.boards.formats import WRITERS
     from app.services import benchmarks
     from app.services.boards.exports import export_of
 

@@ -20,7 +20,7 @@ def command(
     server: Server = None,
 ) -> None:
     """Freeze a board, table or suite under an address that can be cited."""
-    from app.exporters.snapshot_bibtex import snapshot_entry
+    from app.exporters.suites.snapshot_bibtex import snapshot_entry
 
     body = from_flags(SnapshotIn, path=path, title=title)
     if server:

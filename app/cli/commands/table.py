@@ -57,8 +57,8 @@ def _save(body: SuiteIn, server: str | None) -> None:
 
 
 def _from_here(suite: str | None, view: TableView, format: str | None, whole: bool) -> str:
-    from app.exporters.table_formats import TABLE_WRITERS
-    from app.exporters.table_terminal import terminal_table
+    from app.exporters.suites.table_formats import TABLE_WRITERS
+    from app.exporters.suites.table_terminal import terminal_table
     from app.services.suites.table_exports import suite_export, table_export
 
     with local_registry() as registry, registry.reading() as read:
@@ -73,8 +73,8 @@ def _from_here(suite: str | None, view: TableView, format: str | None, whole: bo
 
 
 def _from_server(server: str, suite: str | None, view: TableView, format: str | None, whole: bool) -> str:
-    from app.exporters.table_export import TableExport
-    from app.exporters.table_terminal import terminal_table
+    from app.exporters.suites.table_export import TableExport
+    from app.exporters.suites.table_terminal import terminal_table
 
     path = f"/suites/{quote(suite, safe='')}" if suite else "/table"
     parameters = view.parameters() if whole else view.parameters(page=view.page)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from app.domain.directions import HIGHER, LOWER, is_average, is_score, known_direction
-from app.domain.known_benchmarks import known_benchmark
+from app.domain.identity.known_benchmarks import known_benchmark
 from app.domain.terms import Direction, Unit
 from app.importers.findings import Setting
 from app.importers.shots import SHOTS, shots_in, without_shots

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import NonNegativeInt
 
 from app.domain.errors import Invalid, TooLarge
-from app.domain.example_scores import ExampleScores
+from app.domain.runs.example_scores import ExampleScores
 from app.domain.terms import Direction, Role, Unit
 from app.importers.cells import quoted
 from app.importers.findings import Finding, Format, Measure, Reading

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from app.domain.example_scores import ExampleScores
 from app.domain.names import digest
+from app.domain.runs.example_scores import ExampleScores
 from app.importers.tools.inspect_log import Score
 from app.importers.tools.score_budget import ScoreBudget
 from app.importers.tools.shapes import listed

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.domain.errors import Invalid
-from app.domain.example_scores import ExampleScores
+from app.domain.runs.example_scores import ExampleScores
 from app.importers.findings import Format
 from app.importers.source import Source
 from app.importers.tools.folders import LM_EVAL_SAMPLES

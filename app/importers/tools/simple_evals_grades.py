@@ -10,7 +10,7 @@ from pydantic import StrictBool, ValidationError
 
 from app.domain.errors import Invalid
 from app.domain.names import digest
-from app.domain.scores import Scored, estimate
+from app.domain.runs.scores import Scored, estimate
 from app.domain.terms import Direction, Unit
 from app.importers.findings import Finding, Measure, Reading
 from app.importers.tools.shapes import Shape, validated

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from app.domain.errors import TooLarge
-from app.domain.example_scores import ExampleScores
+from app.domain.runs.example_scores import ExampleScores
 from app.importers.cells import Cell, Unreadable, decimal_mark, quoted, read_cell
 from app.importers.dates import read_date
 from app.importers.findings import Measure

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 from typing_extensions import TypeAliasType
 
 from app.domain.errors import NotFound, listing
-from app.domain.lengths import LengthAdjustment
 from app.domain.names import benchmark_title, fold, slugify
+from app.domain.runs.lengths import LengthAdjustment
 from app.domain.settings import Rules
 from app.domain.terms import Direction, Outcome, Role
 from app.domain.vocabulary import canonical_key

@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from app.domain.figures import full_scale
-from app.domain.lengths import LengthAdjustment
 from app.domain.names import fold
+from app.domain.runs.lengths import LengthAdjustment
 from app.domain.terms import Direction, Unit
 from app.schemas.base import Input, Output, Paged, Paging, example
 from app.schemas.catalog.merge_ids import absent_merge_id

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from app.domain.matching import Confidence
+from app.domain.identity.matching import Confidence
 from app.schemas.base import Input, Output, Paged, Paging, example
 from app.schemas.fields import Id, Reason, at_most
 from app.schemas.identity.merges import NameKind

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, StrictBool, model_validator
 from typing_extensions import TypeAliasType
 
-from app.domain.rubrics import rubric_score, tag_scores
+from app.domain.runs.rubrics import rubric_score, tag_scores
 from app.schemas.base import Input, Output, Paged, Paging, example
 from app.schemas.fields import Count, Name, NonNegative, Number, Reason, at_most
 

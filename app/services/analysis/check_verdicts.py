@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.domain.analysis.precision import looks_rescaled
 from app.domain.names import spell
 from app.domain.phrases import first_few
-from app.domain.precision import looks_rescaled
 from app.domain.vocabulary import canonical_key
 from app.schemas.analysis.checks import CellVerdict, KnownFigure
 from app.schemas.catalog.metrics import Metric

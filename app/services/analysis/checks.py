@@ -8,11 +8,11 @@ from decimal import Decimal
 from functools import cache, partial
 from itertools import islice
 
+from app.domain.analysis.precision import printed_decimals, same_figure
 from app.domain.directions import is_score
 from app.domain.errors import Invalid, listing
 from app.domain.figures import conversion, decimals, readable, scaled
 from app.domain.nearest import nearest_names
-from app.domain.precision import printed_decimals, same_figure
 from app.domain.ranks import rank
 from app.domain.reported import reporter_of
 from app.importers.tables.measures import UNNAMED_METRIC

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+from app.domain.analysis.separation import LEVEL, by_examples, separate
 from app.domain.errors import listing
 from app.domain.figures import difference, figure
 from app.domain.groups import Member, kept_apart_by, trust
 from app.domain.phrases import and_list
-from app.domain.separation import LEVEL, by_examples, separate
 from app.domain.terms import Comparability, Role, Status
 from app.schemas.analysis.compare import CompareQuery, Comparison, Difference, Separation, Verdict
 from app.schemas.base import Notice

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from app.domain.analysis.quantities import quantity_in
 from app.domain.errors import Invalid, listing
 from app.domain.figures import readable
 from app.domain.groups import Group, Member
 from app.domain.names import fold, natural, spell
-from app.domain.quantities import quantity_in
 from app.domain.terms import Role
 from app.domain.uncertainty import SpreadKind, shared_intervals
 from app.schemas.analysis.curves import Curve, CurvePoint, CurveQuery, CurveSeries

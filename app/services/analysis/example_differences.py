@@ -11,7 +11,7 @@ from app.services.runs.run_scores import scale_of
 
 
 def list_differences(read: Read, query: ExampleDifferenceQuery) -> ExampleDifferences:
-    from app.domain.paired import pair_up
+    from app.domain.analysis.paired import pair_up
 
     a, b = result_reading.get_result(read, query.a), result_reading.get_result(read, query.b)
     if a.benchmark != b.benchmark:

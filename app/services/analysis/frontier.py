@@ -1,10 +1,10 @@
 """Each group's Pareto front over two metrics."""
 
-from app.domain.caveats import about_direction
+from app.domain.analysis.pareto import Point, undominated
+from app.domain.boards.caveats import about_direction
 from app.domain.entries import Entry
 from app.domain.errors import Invalid
 from app.domain.groups import Group
-from app.domain.pareto import Point, undominated
 from app.domain.terms import Direction
 from app.schemas.analysis.frontier import Frontier, FrontierGroup, FrontierQuery, TradeOff
 from app.schemas.base import Notice

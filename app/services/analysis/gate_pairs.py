@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from app.domain.analysis.precision import looks_rescaled
 from app.domain.entries import Entry
 from app.domain.errors import listing
-from app.domain.example_scores import ExampleScores
 from app.domain.figures import conversion, difference, figure, scaled
 from app.domain.groups import Member
 from app.domain.names import natural, spell
-from app.domain.precision import looks_rescaled
 from app.domain.reported import Figure, GroupFigures, figures_of, reporter_of
+from app.domain.runs.example_scores import ExampleScores
 from app.domain.terms import Role, Unit
 from app.domain.uncertainty import Spread
 from app.schemas.analysis.gates import GateItem, GateOutcome

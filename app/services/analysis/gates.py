@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from app.domain.analysis.holm import holm
+from app.domain.analysis.separation import LEVEL, Separated
 from app.domain.figures import figure
-from app.domain.holm import holm
-from app.domain.separation import LEVEL, Separated
 from app.schemas.analysis.gates import Gate, GateItem, GateOutcome, GateQuery, GateVerdict
 from app.schemas.boards.board import Selection
 from app.schemas.catalog.benchmarks import Benchmark

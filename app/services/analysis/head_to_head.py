@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import product
 
-from app.domain import contests
+from app.domain.analysis import contests
+from app.domain.analysis.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.domain.contestants import Contestant
 from app.domain.errors import Fault, Invalid, NotFound, listing
 from app.domain.figures import difference
@@ -12,7 +13,6 @@ from app.domain.groups import Group, kept_apart_by
 from app.domain.names import fold, natural
 from app.domain.nearest import nearest_names
 from app.domain.reported import Verdict
-from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.analysis.compare import Separation
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Pair
 from app.schemas.catalog.search import Kind

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from app.domain.analysis.separation import TEST_NAMES
 from app.domain.errors import listing
 from app.domain.figures import figure as written
 from app.domain.phrases import counted
-from app.domain.separation import TEST_NAMES
 from app.schemas.analysis.compare import Separation
 from app.schemas.analysis.contests import HeadToHead, HeadToHeadQuery, Pair, PassedOverFigure
 

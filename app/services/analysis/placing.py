@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from app.domain.caveats import about_scale_of
+from app.domain.boards.caveats import about_scale_of
+from app.domain.boards.row_labels import RowLabel, label_rows
 from app.domain.entries import Entry
 from app.domain.errors import Invalid, listing
 from app.domain.figures import figure
 from app.domain.groups import Group, Member, form_groups, kept_apart_by
 from app.domain.ranks import rank
-from app.domain.row_labels import RowLabel, label_rows
 from app.schemas.analysis.placing import Mismatch, NearGroup, Place, PlaceQuery, Rival
 from app.schemas.boards.board import Selection
 from app.schemas.catalog.benchmarks import Benchmark

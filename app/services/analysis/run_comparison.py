@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from app.domain.example_scores import ExampleScores
 from app.domain.figures import scaled
+from app.domain.runs.example_scores import ExampleScores
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.results.result import Result
@@ -15,11 +15,11 @@ from app.schemas.runs.comparison import FlippedCriterion, PairedTest, RunCompari
 from app.services.registry import Read
 from app.services.runs.figure_scores import RunFigure, scores_behind
 from app.services.runs.run_scores import scale_of
-from app.storage import grades, packed_scores
-from app.storage.grades import Slot
+from app.storage.runs import grades, packed_scores
+from app.storage.runs.grades import Slot
 
 if TYPE_CHECKING:
-    from app.domain.paired import Pairing
+    from app.domain.analysis.paired import Pairing
 
 _LISTED = 1000
 
@@ -68,7 +68,7 @@ def compare_runs(read: Read, benchmark: Benchmark, metric: Metric, a: Result, b:
     """None unless the two results have two runs."""
     if not a.run_id or not b.run_id or a.run_id == b.run_id:
         return None
-    from app.domain.paired import pair_up
+    from app.domain.analysis.paired import pair_up
 
     first, second = scores_of(read, benchmark, metric, a, b)
     pairing = pair_up(first, second) if first and second else None

@@ -1,7 +1,7 @@
 """A board's significance: which pairs of each group their per-example scores separate."""
 
+from app.domain.boards.row_labels import label_rows
 from app.domain.groups import Group
-from app.domain.row_labels import label_rows
 from app.schemas.analysis.significance import Significance, SignificanceGroup, SignificanceRow
 from app.schemas.base import Notice
 from app.schemas.boards.board import BoardQuery

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from app.domain import contests
+from app.domain.analysis import contests
+from app.domain.analysis.contests import Tally
+from app.domain.analysis.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.domain.contestants import Contestant
-from app.domain.contests import Tally
 from app.domain.errors import listing
-from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.analysis.contests import Standing, Standings, StandingsQuery
 from app.schemas.base import Notice
 from app.services.analysis.meetings import Meeting, Meetings, meetings_of, passed_over_figures

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from app.domain.boards.repeats import Repeats, disagreeing, find_repeats
 from app.domain.entries import Entry
 from app.domain.figures import difference
 from app.domain.groups import Group, form_groups
 from app.domain.names import fold, natural
-from app.domain.repeats import Repeats, disagreeing, find_repeats
 from app.domain.terms import Direction, Role
 from app.schemas.boards.board import Quote
 from app.schemas.boards.disagreements import Disagreement, DisagreementList, DisagreementQuery

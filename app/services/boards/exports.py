@@ -1,7 +1,7 @@
 """A board as a document."""
 
 from app.domain.addresses import Site
-from app.exporters.export import Export, Writer
+from app.exporters.boards.export import Export, Writer
 from app.schemas.boards.board import BoardQuery
 from app.services import benchmarks
 from app.services.boards import board_reading

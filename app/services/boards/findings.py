@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from app.domain.caveats import Case, top_of_range
+from app.domain.boards.caveats import Case, top_of_range
+from app.domain.boards.repeats import Repeats, disagreeing, duplicates, find_repeats
 from app.domain.entries import Entry
 from app.domain.groups import Group
-from app.domain.repeats import Repeats, disagreeing, duplicates, find_repeats
 from app.domain.terms import Status
 from app.schemas.catalog.metrics import Metric
 from app.services.boards.grouping import GroupedBoard

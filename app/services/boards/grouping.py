@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from app.domain import dates
+from app.domain.boards.repeats import Repeats, find_repeats
 from app.domain.entries import Entry
 from app.domain.groups import Group, Member, Split, form_groups
 from app.domain.names import fold
 from app.domain.ranks import rank
-from app.domain.repeats import Repeats, find_repeats
 from app.domain.settings import as_note
 from app.schemas.boards.board import GroupSummary, Selection, View
 from app.schemas.catalog.benchmarks import Benchmark

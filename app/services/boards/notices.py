@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from app.domain import caveats, hints
-from app.domain.caveats import Caveat
+from app.domain.boards import caveats, hints
+from app.domain.boards.caveats import Caveat
 from app.domain.errors import listing
 from app.domain.groups import SOURCE, Group
 from app.domain.names import natural, spell

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from app.domain.boards.repeats import equal_figures
 from app.domain.entries import Entry
 from app.domain.groups import Group
 from app.domain.ranks import rank
-from app.domain.repeats import equal_figures
 from app.domain.uncertainty import SpreadKind, rank_ranges, shared_intervals
 from app.schemas.base import Page, Paging
 from app.schemas.boards.board import BoardQuery

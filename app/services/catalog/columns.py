@@ -13,7 +13,8 @@ from app.schemas.catalog.search import Kind
 from app.schemas.suites.table import MAX_COLUMNS
 from app.services import benchmarks
 from app.services.registry import Read
-from app.storage import across_boards, search
+from app.storage import search
+from app.storage.suites import across_boards
 
 _PREFIX = re.compile(r"(?P<start>[^*]*)\*(?:\s*:\s*(?P<metric>.+))?")
 # A title or a metric may hold a colon too, so each of the first few is tried as the one that parts them.

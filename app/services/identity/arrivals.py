@@ -10,8 +10,8 @@ from app.schemas.identity.matches import Match
 from app.services import benchmarks
 from app.services.identity import benchmark_matches, method_matches, metric_matches
 from app.services.registry import Read
-from app.storage import match_keys
-from app.storage import matches as store
+from app.storage.identity import match_keys
+from app.storage.identity import matches as store
 
 _EXAMPLES = 3
 _METHODS_AT_A_TIME = 2000

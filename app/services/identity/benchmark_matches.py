@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from app.domain.known_benchmarks import known_benchmark, likely_dataset_key, sure_dataset_key
-from app.domain.matching import Candidate, Confidence, Proposal, all_keys, connected, contested, propose
+from app.domain.identity.known_benchmarks import known_benchmark, likely_dataset_key, sure_dataset_key
+from app.domain.identity.matching import Candidate, Confidence, Proposal, all_keys, connected, contested, propose
+from app.domain.identity.publishers import split_dataset_publisher
+from app.domain.identity.spellings import benchmark_key, likely_metric_key
 from app.domain.names import fold
-from app.domain.publishers import split_dataset_publisher
-from app.domain.spellings import benchmark_key, likely_metric_key
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.identity.merges import NameKind
 from app.services import benchmarks
@@ -18,8 +18,8 @@ from app.services.identity.benchmark_joins import MeasuredBenchmark
 from app.services.identity.findings import Findings
 from app.services.identity.metric_joins import load_extents
 from app.services.registry import Read
-from app.storage import matches as store
 from app.storage import results
+from app.storage.identity import matches as store
 
 
 def keys_of(task: str | None, dataset: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from app.domain.errors import Conflict
-from app.domain.matching import Candidate, Proposal
+from app.domain.identity.matching import Candidate, Proposal
 from app.domain.names import digest
 from app.schemas.identity.matches import BlockedMatch, Match
 from app.schemas.identity.merges import NameKind

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from app.domain.directions import REVERSING
-from app.domain.known_benchmarks import known_benchmark
+from app.domain.identity.known_benchmarks import known_benchmark
+from app.domain.identity.spellings import tokens_of
 from app.domain.names import fold
-from app.domain.spellings import tokens_of
 from app.domain.terms import Direction
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.domain.entries import Entry, known_source
 from app.domain.figures import conversion, scaled
-from app.domain.matching import Marks
+from app.domain.identity.matching import Marks
 from app.domain.names import fold
 from app.domain.terms import Role, Unit
 from app.schemas.catalog.benchmarks import Benchmark
@@ -15,7 +15,7 @@ from app.schemas.identity.matches import Match
 from app.schemas.identity.merges import NameKind
 from app.services import benchmarks
 from app.services.registry import Read
-from app.storage import matches as store
+from app.storage.identity import matches as store
 from app.storage.results import Link
 
 # A mark's key starts with one of these, or is the name of a trait, such as "sizes".

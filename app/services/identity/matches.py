@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from app.domain.errors import Conflict, NotFound, listing
-from app.domain.matching import Candidate, Confidence, connected, contested
+from app.domain.identity.matching import Candidate, Confidence, connected, contested
 from app.domain.names import natural
 from app.schemas.catalog.search import Kind
 from app.schemas.identity.matches import Match, MatchChoice, MatchList, MatchQuery
@@ -14,7 +14,7 @@ from app.services.identity.findings import Findings, FoundMatch
 from app.services.identity.steps import Made
 from app.services.registry import Edit, Read, Write
 from app.storage import changes
-from app.storage import matches as store
+from app.storage.identity import matches as store
 
 _MOST_BLOCKED = 1000
 _BYTES_PER_MATCH = 1500

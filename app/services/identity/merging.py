@@ -18,8 +18,8 @@ from app.services.identity import steps
 from app.services.identity.steps import Made
 from app.services.registry import Edit, Read, Write
 from app.storage import benchmarks as benchmark_store
-from app.storage import matches
-from app.storage import merges as store
+from app.storage.identity import matches
+from app.storage.identity import merges as store
 
 
 def record(write: Write, made: Sequence[Made], reason: str | None) -> MergeRecord:

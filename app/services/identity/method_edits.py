@@ -12,8 +12,9 @@ from app.services.catalog import listings
 from app.services.registry import Edit, Write
 from app.services.results import revisions
 from app.services.results.drafts import method_fields
-from app.storage import match_keys, search
 from app.storage import names as store
+from app.storage import search
+from app.storage.identity import match_keys
 from app.storage.names import StoredName
 
 _NAMING = {"slug", "name", "aliases"}

@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from app.domain.matching import Candidate, Confidence, Proposal, all_keys, connected, contested, propose
-from app.domain.method_names import MethodName, read_method
+from app.domain.identity.matching import Candidate, Confidence, Proposal, all_keys, connected, contested, propose
+from app.domain.identity.method_names import MethodName, read_method
 from app.domain.names import fold
 from app.schemas.identity.merges import NameKind
 from app.services.identity import marks, same_figures
 from app.services.identity.findings import Findings
 from app.services.registry import Read
-from app.storage import matches as store
 from app.storage import results
+from app.storage.identity import matches as store
 from app.storage.names import StoredName
 
 _PUBLISHERS, _HOSTS = "publishers", "hosts"

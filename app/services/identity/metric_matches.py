@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from app.domain.matching import Candidate, Confidence, all_keys, connected, propose
+from app.domain.identity.matching import Candidate, Confidence, all_keys, connected, propose
+from app.domain.identity.spellings import is_abbreviated, likely_metric_key, metric_key
 from app.domain.names import fold
-from app.domain.spellings import is_abbreviated, likely_metric_key, metric_key
 from app.domain.terms import Unit
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric

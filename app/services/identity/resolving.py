@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
-from app.domain.matching import Confidence, propose
-from app.domain.method_names import read_method
+from app.domain.identity.matching import Confidence, propose
+from app.domain.identity.method_names import read_method
+from app.domain.identity.publishers import split_dataset_publisher
+from app.domain.identity.spellings import likely_metric_key, metric_key
 from app.domain.names import fold
-from app.domain.publishers import split_dataset_publisher
-from app.domain.spellings import likely_metric_key, metric_key
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.catalog.search import Kind
@@ -18,8 +18,8 @@ from app.services import benchmarks
 from app.services.identity import benchmark_matches, marks, method_matches
 from app.services.identity.method_matches import SpelledMethod
 from app.services.registry import Read
-from app.storage import match_keys, matches
 from app.storage import names as store
+from app.storage.identity import match_keys, matches
 from app.storage.names import StoredName
 
 Named = TypeVar("Named")

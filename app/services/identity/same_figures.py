@@ -6,8 +6,8 @@ from itertools import combinations
 from app.domain.directions import is_score
 from app.domain.figures import plain
 from app.services.registry import Read
-from app.storage import matches as store
 from app.storage import results
+from app.storage.identity import matches as store
 
 _LEAST_BOARDS = 3
 # A figure that more methods than this share, or one with fewer digits, is shared by chance.

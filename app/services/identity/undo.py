@@ -19,10 +19,10 @@ from app.services.results import revisions
 from app.services.results.revisions import Revision
 from app.storage import benchmarks as benchmark_store
 from app.storage import changes, results, search
-from app.storage import merges as store
 from app.storage import names as name_store
 from app.storage.changes import LogEntry
-from app.storage.merges import StoredStep
+from app.storage.identity import merges as store
+from app.storage.identity.merges import StoredStep
 from app.storage.results import StoredResult
 
 UNMERGED = "unmerged"

@@ -8,7 +8,7 @@ from app.schemas.suites.suites import SuiteIn
 from app.services.imports.importing import Upload, import_file
 from app.services.registry import Registry
 from app.services.suites.suites import create_suite
-from app.storage import suites as suite_store
+from app.storage.suites import suites as suite_store
 
 DEMO = Actor("demo", TokenRole.CURATOR)
 

@@ -9,9 +9,9 @@ from app.domain.dates import timestamp
 from app.domain.errors import Conflict
 from app.services.operations.dump_format import VERSION, DumpReader, DumpWriter, Header, Row, Section, damaged
 from app.services.registry import Registry
-from app.storage import dumps as store
 from app.storage import schema
 from app.storage.database import Connection
+from app.storage.operations import dumps as store
 
 
 def dump(registry: Registry, file: IO[bytes]) -> Counter[str]:

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from app.domain.dates import timestamp
 from app.services.registry import Read, Write
-from app.storage import sent_forms as store
-from app.storage.sent_forms import SentForm
+from app.storage.operations import sent_forms as store
+from app.storage.operations.sent_forms import SentForm
 
 _REMEMBERED = timedelta(days=30)
 

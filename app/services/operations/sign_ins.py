@@ -7,7 +7,7 @@ from app.domain.access import Actor
 from app.domain.dates import timestamp
 from app.services.operations import tokens
 from app.services.registry import Read, Write
-from app.storage import sign_ins as store
+from app.storage.operations import sign_ins as store
 
 LIFETIME = timedelta(hours=12)
 

@@ -10,8 +10,8 @@ from app.domain.errors import NotFound, Unauthenticated
 from app.schemas.base import Paging
 from app.schemas.operations.tokens import IssuedToken, Token, TokenIn, TokenList, TokenPatch
 from app.services.registry import Edit, Read, Write
-from app.storage import sign_ins
-from app.storage import tokens as store
+from app.storage.operations import sign_ins
+from app.storage.operations import tokens as store
 
 
 def hashed(secret: str) -> str:

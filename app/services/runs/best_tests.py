@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from app.domain.analysis.separation import Separated, by_examples, separate
 from app.domain.entries import Entry
-from app.domain.example_scores import ExampleScores, adds_up
 from app.domain.figures import decimals
-from app.domain.scores import deviation, mean
-from app.domain.separation import Separated, by_examples, separate
+from app.domain.runs.example_scores import ExampleScores, adds_up
+from app.domain.runs.scores import deviation, mean
 from app.domain.uncertainty import Spread
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
@@ -72,7 +72,7 @@ def best_tests(read: Read, pairs: Sequence[tuple[Side, Side]]) -> list[Separated
 def _paired(a: ExampleScores | None, b: ExampleScores | None, metric: Metric) -> Separated | None:
     if a is None or b is None:
         return None
-    from app.domain.paired import pair_up
+    from app.domain.analysis.paired import pair_up
 
     pairing = pair_up(a, b)
     return by_examples(pairing, scale_of(metric.unit)) if pairing.shares_enough_examples else None

@@ -10,8 +10,8 @@ from app.schemas.runs.run import MOST_REPEATS
 from app.services import benchmarks
 from app.services.registry import Edit, Read, Write
 from app.services.runs import merged_slugs
-from app.storage import disputes as store
-from app.storage import grades, packed_scores, runs
+from app.storage.runs import disputes as store
+from app.storage.runs import grades, packed_scores, runs
 
 
 def create_dispute(write: Write, body: DisputeIn) -> DisputeReceipt:

@@ -14,7 +14,7 @@ from app.services.results import result_reading
 from app.services.results.drafts import SUBSET
 from app.services.runs import run_reports, studies
 from app.services.runs.figure_scores import RunFigure, scores_behind
-from app.storage import disputes
+from app.storage.runs import disputes
 
 
 def get_evidence(read: Read, id: str) -> Evidence:

@@ -4,17 +4,17 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.domain.example_scores import ExampleScores
 from app.domain.figures import conversion, scaled
 from app.domain.names import fold
-from app.domain.scores import clipped, estimate
+from app.domain.runs.example_scores import ExampleScores
+from app.domain.runs.scores import clipped, estimate
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.services.registry import Read
 from app.services.runs.run_scores import metric_series, raw_metric, scale_of, tag_series
-from app.storage import grades, packed_scores, runs
-from app.storage.grades import Grade
-from app.storage.packed_scores import MetricScores
+from app.storage.runs import grades, packed_scores, runs
+from app.storage.runs.grades import Grade
+from app.storage.runs.packed_scores import MetricScores
 
 # About what an id and its score weigh in memory.
 _BYTES_AN_EXAMPLE = 100

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from app.domain.analysis.separation import LEVEL
 from app.domain.entries import Entry
 from app.domain.ranks import rank
-from app.domain.separation import LEVEL
 from app.domain.terms import Status
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
@@ -15,7 +15,7 @@ from app.services.registry import Read
 from app.services.runs.figure_scores import RunFigure, scores_behind
 
 if TYPE_CHECKING:
-    from app.domain.all_pairs import AllPairs
+    from app.domain.analysis.all_pairs import AllPairs
 
 # Of a larger group, the best this many are tested.
 MOST_TESTED = 500
@@ -68,7 +68,7 @@ def paired_tests(
         if len(entries := [entry for entry in group if entry.id in scores]) < 2:
             found.append(None)
             continue
-        from app.domain.all_pairs import all_pairs
+        from app.domain.analysis.all_pairs import all_pairs
 
         pairs = all_pairs([scores[entry.id] for entry in entries])
         entries, sign = entries[: len(pairs.p)], metric.direction.sign

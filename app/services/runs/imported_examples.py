@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from app.schemas.runs.grades import Example, ExampleQuery
-from app.storage.packed_scores import MetricScores
+from app.storage.runs.packed_scores import MetricScores
 
 
 def _fields(metrics: Sequence[MetricScores]) -> Iterator[dict[str, Any]]:

@@ -9,8 +9,8 @@ from math import isnan
 
 from app.domain.content import content_id
 from app.domain.errors import Forbidden
-from app.domain.example_scores import ExampleScores, adds_up, aligned
 from app.domain.figures import conversion, figure, scaled
+from app.domain.runs.example_scores import ExampleScores, adds_up, aligned
 from app.domain.terms import Outcome, Status, Unit
 from app.schemas.base import Notice
 from app.schemas.catalog.benchmarks import Benchmark
@@ -27,9 +27,9 @@ from app.services.runs.figure_scores import RunFigure, imported_behind
 from app.services.runs.run_reports import spend_of
 from app.services.runs.run_scores import imported_score, scale_of
 from app.services.runs.score_checks import ScoresDoNotFit, scores_adding_up
-from app.storage import packed_scores, runs
-from app.storage.packed_scores import MetricScores
-from app.storage.runs import StoredRun
+from app.storage.runs import packed_scores, runs
+from app.storage.runs.packed_scores import MetricScores
+from app.storage.runs.runs import StoredRun
 
 
 def attach_scores(

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from app.domain.derived_ids import fingerprint
 from app.domain.entries import known_source
-from app.domain.example_scores import ExampleScores, adds_up
+from app.domain.runs.example_scores import ExampleScores, adds_up
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.search import Kind
 from app.schemas.results.result import Result, ResultIn

@@ -20,9 +20,9 @@ from app.services.results.drafts import DETAILS, Submission
 from app.services.results.outcomes import Recorded
 from app.services.results.recording import record
 from app.services.runs import run_examples, run_lifecycle, run_reports, supersession
-from app.storage import grades
-from app.storage import runs as store
-from app.storage.runs import StoredRun
+from app.storage.runs import grades
+from app.storage.runs import runs as store
+from app.storage.runs.runs import StoredRun
 
 _NAMED = 100
 

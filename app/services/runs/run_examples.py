@@ -15,10 +15,10 @@ from app.services import benchmarks
 from app.services.registry import Edit, Write
 from app.services.runs import run_lifecycle
 from app.services.runs.run_reports import spend_of
-from app.storage import grades
-from app.storage import runs as store
-from app.storage.grades import Held, Slot
-from app.storage.runs import StoredRun
+from app.storage.runs import grades
+from app.storage.runs import runs as store
+from app.storage.runs.grades import Held, Slot
+from app.storage.runs.runs import StoredRun
 
 _COUNTS = {"progress", "spend"}
 

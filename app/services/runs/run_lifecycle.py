@@ -31,8 +31,8 @@ from app.services.results.drafts import DETAILS, provenance_of, with_subset
 from app.services.runs import run_reports, supersession
 from app.services.runs.studies import grader_of
 from app.storage import results
-from app.storage import runs as store
-from app.storage.runs import StoredRun
+from app.storage.runs import runs as store
+from app.storage.runs.runs import StoredRun
 
 _HASHED = {"rubric": "rubric", "grading_instructions": "grading instructions"}
 _HASH = re.compile("(?:sha256:)?([0-9a-f]{64})", re.IGNORECASE)

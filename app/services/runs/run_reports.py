@@ -28,9 +28,9 @@ from app.services.registry import Read
 from app.services.runs import imported_examples, merged_slugs
 from app.services.runs.run_scores import score_run
 from app.services.runs.studies import grader_of
-from app.storage import grades, packed_scores
-from app.storage import runs as store
-from app.storage.runs import StoredRun
+from app.storage.runs import grades, packed_scores
+from app.storage.runs import runs as store
+from app.storage.runs.runs import StoredRun
 
 _EXCEPTIONS = ExampleQuery(errored=True, page_size=100)
 # About how much more memory models take than their JSON.

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from app.domain import scores
-from app.domain.example_scores import ExampleScores
 from app.domain.figures import full_scale, scaled
-from app.domain.scores import Scored
+from app.domain.runs import scores
+from app.domain.runs.example_scores import ExampleScores
+from app.domain.runs.scores import Scored
 from app.domain.terms import Unit
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.catalog.metrics import Metric
 from app.schemas.runs.run import MetricScore, RepeatScore, Run, RunScores, TagScore, WorstAtK
-from app.storage.grades import Grade
+from app.storage.runs.grades import Grade
 
 
 def scale_of(unit: Unit | None) -> int:

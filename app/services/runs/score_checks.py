@@ -3,9 +3,9 @@
 from collections import Counter
 from math import isnan
 
-from app.domain.example_scores import ExampleScores, adds_up
 from app.domain.figures import conversion, figure, scaled
-from app.domain.scores import mean
+from app.domain.runs.example_scores import ExampleScores, adds_up
+from app.domain.runs.scores import mean
 from app.domain.terms import Unit
 from app.schemas.fields import LARGEST
 from app.schemas.limits import in_force

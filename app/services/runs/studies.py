@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from app.domain.agreement import macro_f1
 from app.domain.content import content_id
 from app.domain.errors import Invalid, NotFound
 from app.domain.figures import figure
 from app.domain.names import Scalar, spell
+from app.domain.runs.agreement import macro_f1
 from app.domain.terms import Outcome
 from app.schemas.catalog.benchmarks import Benchmark
 from app.schemas.results.corrections import Why
@@ -14,8 +14,8 @@ from app.schemas.runs.studies import Study, StudyIn, StudyList, StudyQuery, Stud
 from app.services import benchmarks
 from app.services.registry import Edit, Read, Write
 from app.services.runs import merged_slugs
-from app.storage import studies as store
-from app.storage.studies import StoredStudy
+from app.storage.runs import studies as store
+from app.storage.runs.studies import StoredStudy
 
 _GRADER = "grader"
 

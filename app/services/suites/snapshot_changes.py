@@ -25,7 +25,7 @@ from app.services.registry import Read
 from app.services.suites import snapshots
 from app.services.suites.snapshot_paths import parse_path
 from app.storage import results
-from app.storage import snapshots as store
+from app.storage.suites import snapshots as store
 
 _NAMES = ("method", "benchmark", "metric")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from app.domain.addresses import Site
 from app.domain.errors import NotFound
 from app.exporters import markdown
-from app.exporters.export import Export
-from app.exporters.formats import WRITERS
-from app.exporters.snapshot_bibtex import snapshot_entry
-from app.exporters.table_export import TableExport
-from app.exporters.table_formats import TABLE_WRITERS
+from app.exporters.boards.export import Export
+from app.exporters.boards.formats import WRITERS
+from app.exporters.suites.snapshot_bibtex import snapshot_entry
+from app.exporters.suites.table_export import TableExport
+from app.exporters.suites.table_formats import TABLE_WRITERS
 from app.schemas.base import Notice
 from app.schemas.boards.board import Board, BoardQuery
 from app.schemas.suites.frozen import FrozenContext

@@ -8,7 +8,7 @@ from app.domain.addresses import Site
 from app.domain.errors import Invalid, NotFound
 from app.domain.names import digest
 from app.domain.terms import Outcome
-from app.exporters.table_text import default_title
+from app.exporters.suites.table_text import default_title
 from app.schemas.base import Paging
 from app.schemas.boards.board import BoardQuery
 from app.schemas.catalog.benchmarks import Benchmark
@@ -23,8 +23,8 @@ from app.services.suites import table_exports
 from app.services.suites.snapshot_paths import SnapshotPath, parse_path
 from app.storage import papers as paper_store
 from app.storage import results
-from app.storage import snapshots as store
-from app.storage.snapshots import StoredSnapshot
+from app.storage.suites import snapshots as store
+from app.storage.suites.snapshots import StoredSnapshot
 
 MAX_FIGURES = 20_000
 _ROOT = Site("")

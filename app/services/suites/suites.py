@@ -13,7 +13,7 @@ from app.services.registry import Edit, Read, Write
 from app.services.suites import table_baseline, table_rows, tables
 from app.services.suites.table_groups import ColumnGroup, choose_groups, pin_of
 from app.services.suites.table_plans import Plan, plan_table
-from app.storage import suites as store
+from app.storage.suites import suites as store
 
 _PARAMETERS = (*TableContent.model_fields, *TableStyle.model_fields)
 # A change to one of these is checked against the boards.

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from app.domain.analysis.separation import Separated
 from app.domain.contestants import Contestant
 from app.domain.errors import Invalid, listing
 from app.domain.names import spell
 from app.domain.reported import Figure, Verdict
-from app.domain.separation import Separated
 from app.services.registry import Read
 from app.services.runs.best_tests import Side, best_tests
 from app.services.suites.table_plans import Plan

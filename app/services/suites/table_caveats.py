@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from app.domain import caveats
-from app.domain.caveats import Caveat
+from app.domain.analysis.unsourced_repeats import about_unsourced_repeats, unsourced_values
+from app.domain.boards import caveats
+from app.domain.boards.caveats import Caveat
 from app.domain.contestants import Contestant
 from app.domain.errors import listing
 from app.domain.figures import readable
 from app.domain.names import natural, spell
 from app.domain.phrases import first_few
 from app.domain.terms import Comparability, Direction
-from app.domain.unsourced_repeats import about_unsourced_repeats, unsourced_values
 from app.schemas.catalog.metrics import Metric
 from app.services.suites.table_baseline import Differences
 from app.services.suites.table_groups import ColumnGroup

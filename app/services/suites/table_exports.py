@@ -1,7 +1,7 @@
 """A table or a suite, with all that a writer needs to make a document of it."""
 
 from app.domain.addresses import Site
-from app.exporters.table_export import TableExport
+from app.exporters.suites.table_export import TableExport
 from app.schemas.catalog.papers import Paper
 from app.schemas.suites.table import Table, TableQuery, TableView
 from app.services.registry import Read

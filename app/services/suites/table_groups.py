@@ -18,7 +18,7 @@ from app.services.boards.loading import load_many
 from app.services.catalog.columns import too_many_columns
 from app.services.registry import Read
 from app.services.suites.table_plans import Plan
-from app.storage import across_boards
+from app.storage.suites import across_boards
 
 # On all of a table's boards together, which are in memory at once.
 MAX_RESULTS = 300_000

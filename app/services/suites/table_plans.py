@@ -15,8 +15,8 @@ from app.schemas.suites.table import MAX_COLUMNS, TableQuery
 from app.services import benchmarks, names
 from app.services.catalog.columns import ColumnFinder, too_many_columns
 from app.services.registry import Read
-from app.storage import across_boards
 from app.storage.names import StoredName
+from app.storage.suites import across_boards
 
 AVERAGE, METHOD = "average", "method"
 

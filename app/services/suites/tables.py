@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.domain import caveats
-from app.domain.averages import Scale, mean_over, why_not_averaged
-from app.domain.caveats import Caveat
+from app.domain.analysis.averages import Scale, mean_over, why_not_averaged
+from app.domain.boards import caveats
+from app.domain.boards.caveats import Caveat
 from app.domain.errors import Invalid
 from app.domain.figures import difference
 from app.domain.ranks import places

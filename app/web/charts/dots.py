@@ -3,7 +3,7 @@
 from typing import Any
 
 from app.domain.phrases import counted
-from app.exporters.export import Export
+from app.exporters.boards.export import Export
 from app.web.cards import build_cards, title_of
 from app.web.charts.sheets import sheet_of
 

@@ -8,9 +8,9 @@ from fastapi import Query, Response
 from pydantic import Field
 
 from app.api.dependencies import Db, Here
-from app.domain.quantities import quantity_in
+from app.domain.analysis.quantities import quantity_in
 from app.domain.terms import Role
-from app.exporters.formats import WRITERS
+from app.exporters.boards.formats import WRITERS
 from app.schemas.analysis.frontier import FrontierQuery
 from app.schemas.boards.board import Board, BoardQuery, Selection
 from app.schemas.catalog.search import Kind
@@ -60,7 +60,7 @@ async def board(page: Render, db: Db, slug: str, query: Annotated[PageQuery, Que
 
     async with db.board_turn(slug):
         found = await db.read(gather)
-        return redirect(found) if isinstance(found, str) else await page("board.html", **found)
+        return redirect(found) if isinstance(found, str) else await page("boards/board.html", **found)
 
 
 def _what_was_meant(read: Read, grouped: GroupedBoard, query: BoardQuery) -> dict[str, Any]:

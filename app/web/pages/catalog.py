@@ -25,7 +25,9 @@ router = page_router()
 
 @router.get("/benchmarks", **SHARED)
 async def benchmark_list(page: Render, db: Db, query: Annotated[BenchmarkQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.BENCHMARK, found=await db.read(benchmark_lists.list_benchmarks, query))
+    return await page(
+        "catalog/list.html", kind=Kind.BENCHMARK, found=await db.read(benchmark_lists.list_benchmarks, query)
+    )
 
 
 @router.get("/benchmarks/{slug}", **SHARED)
@@ -35,32 +37,36 @@ async def benchmark(page: Render, db: Db, slug: str) -> Response:
 
 @router.get("/tasks", **SHARED)
 async def task_list(page: Render, db: Db, query: Annotated[NameQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.TASK, found=await db.read(listings.list_subjects, Kind.TASK, query))
+    return await page(
+        "catalog/list.html", kind=Kind.TASK, found=await db.read(listings.list_subjects, Kind.TASK, query)
+    )
 
 
 @router.get("/datasets", **SHARED)
 async def dataset_list(page: Render, db: Db, query: Annotated[NameQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.DATASET, found=await db.read(listings.list_subjects, Kind.DATASET, query))
+    return await page(
+        "catalog/list.html", kind=Kind.DATASET, found=await db.read(listings.list_subjects, Kind.DATASET, query)
+    )
 
 
 @router.get("/methods", **SHARED)
 async def method_list(page: Render, db: Db, query: Annotated[MethodQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.METHOD, found=await db.read(listings.list_methods, query))
+    return await page("catalog/list.html", kind=Kind.METHOD, found=await db.read(listings.list_methods, query))
 
 
 @router.get("/papers", **SHARED)
 async def paper_list(page: Render, db: Db, query: Annotated[PaperQuery, Query()]) -> Response:
-    return await page("list.html", kind=Kind.PAPER, found=await db.read(papers.list_papers, query))
+    return await page("catalog/list.html", kind=Kind.PAPER, found=await db.read(papers.list_papers, query))
 
 
 @router.get("/tasks/{slug}", **SHARED)
 async def task(page: Render, db: Db, slug: str) -> Response:
-    return await page("subject.html", **await db.read(_subject, Kind.TASK, slug))
+    return await page("catalog/subject.html", **await db.read(_subject, Kind.TASK, slug))
 
 
 @router.get("/datasets/{slug}", **SHARED)
 async def dataset(page: Render, db: Db, slug: str) -> Response:
-    return await page("subject.html", **await db.read(_subject, Kind.DATASET, slug))
+    return await page("catalog/subject.html", **await db.read(_subject, Kind.DATASET, slug))
 
 
 @router.get("/methods/{slug}", **SHARED)
@@ -70,7 +76,7 @@ async def method(page: Render, db: Db, slug: str, query: Annotated[ProfileQuery,
         origins = page_choices.papers_named(read, found.origin_paper_ids)
         return {"method": found, "papers": origins, "profile": profiles.method_profile(read, slug, query)}
 
-    return await page("method.html", **await db.read_costly(gather))
+    return await page("catalog/method.html", **await db.read_costly(gather))
 
 
 @router.get("/papers/{id}", **SHARED)
@@ -79,7 +85,7 @@ async def paper(page: Render, db: Db, id: str, query: Annotated[PaperProfileQuer
         found = papers.get_paper(read, id, Paging(page_size=1))
         return {"paper": found, "profile": profiles.paper_profile(read, id, query)}
 
-    return await page("paper.html", **await db.read_costly(gather))
+    return await page("catalog/paper.html", **await db.read_costly(gather))
 
 
 @router.get("/results", **SHARED)
@@ -92,7 +98,7 @@ async def result_list(page: Render, db: Db, query: Annotated[ResultQuery, Query(
             "papers": page_choices.papers_named(read, (result.paper_id for result in listed.items)),
         }
 
-    return await page("results.html", status_listed=query.status, **await db.read(gather))
+    return await page("results/results.html", status_listed=query.status, **await db.read(gather))
 
 
 def _subject(read: Read, kind: Kind, slug: str) -> dict[str, Any]:

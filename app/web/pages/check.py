@@ -42,7 +42,7 @@ class Grid(NamedTuple):
 
 @router.get("/check")
 async def check_form(page: Render) -> Response:
-    return await page("check.html", sent={}, check=None)
+    return await page("analysis/check.html", sent={}, check=None)
 
 
 @router.post("/check")
@@ -63,9 +63,9 @@ async def check(page: Render, db: Db, form: AnyonesForm) -> Response:
         options = validated(ImportOptions, {name: sent[name] for name in _OPTIONS if name in sent} | lists)
         if anonymous:
             db.anonymous_checks.count(page.request)
-        return await page("check.html", sent=sent, **await db.read_costly(gather, upload, options))
+        return await page("analysis/check.html", sent=sent, **await db.read_costly(gather, upload, options))
     except (Invalid, TooLarge) as error:
-        return await page.refusing("check.html", error, sent=sent, check=None)
+        return await page.refusing("analysis/check.html", error, sent=sent, check=None)
 
 
 def _grid(cells: Sequence[CheckedCell]) -> Grid:

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 
 from app.api.dependencies import Db
+from app.domain.analysis.separation import TEST_NAMES
 from app.domain.errors import Invalid
-from app.domain.separation import TEST_NAMES
 from app.schemas.analysis.compare import CompareQuery, ExampleDifferenceQuery
 from app.services import benchmarks
 from app.services.analysis import compare
@@ -37,7 +37,7 @@ async def comparison(page: Render, db: Db, query: Annotated[CompareQuery, Query(
             "papers": page_choices.papers_named(read, (found.a.paper_id, found.b.paper_id)),
         }
 
-    return await page("compare.html", test_names=TEST_NAMES, **await db.read(gather))
+    return await page("analysis/compare.html", test_names=TEST_NAMES, **await db.read(gather))
 
 
 @router.get("/compare/examples", **SHARED)
@@ -45,4 +45,4 @@ async def differing_examples(page: Render, db: Db, query: Annotated[ExampleDiffe
     found, benchmark = await db.read_costly(
         lambda read: (listed := list_differences(read, query), benchmarks.get(read, listed.a.benchmark))
     )
-    return await page("compare_examples.html", found=found, benchmark=benchmark)
+    return await page("analysis/compare_examples.html", found=found, benchmark=benchmark)

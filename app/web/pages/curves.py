@@ -39,7 +39,7 @@ async def curve_page(page: Render, db: Db, slug: str, query: Annotated[OpenCurve
             "groups_left_out": groups_left_out(curve) if curve else "",
         }
 
-    return await page("curve.html", **await db.read_costly(gather))
+    return await page("analysis/curve.html", **await db.read_costly(gather))
 
 
 @router.get("/sota/{slug}/curve.svg")

@@ -23,6 +23,6 @@ async def listed(page: Render, db: Db, query: Annotated[DisagreementQuery, Query
         return {"found": found, "papers": page_choices.papers_named(read, sources)}
 
     try:
-        return await page("disagreements.html", **await db.read_costly(gather))
+        return await page("boards/disagreements.html", **await db.read_costly(gather))
     except NotFound as error:
-        return await page.refusing("disagreements.html", error, found=None)
+        return await page.refusing("boards/disagreements.html", error, found=None)

@@ -36,7 +36,7 @@ async def fronts(page: Render, db: Db, slug: str, query: Annotated[OpenFrontier,
         found = None if against is metric else frontier.fronts_of(read, board, asked)
         return {"benchmark": benchmark, "metric": metric, "found": found, "chart": found and trade_off(found)}
 
-    return await page("frontier.html", **await db.read_costly(gather))
+    return await page("analysis/frontier.html", **await db.read_costly(gather))
 
 
 @router.get("/sota/{slug}/frontier.svg")

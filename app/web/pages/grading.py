@@ -23,13 +23,13 @@ async def dispute_list(page: Render, db: Db, query: Annotated[DisputeQuery, Quer
         found = disputes.list_disputes(read, query)
         return _with_boards(read, found.items) | {"found": found}
 
-    return await page("disputes.html", **await db.read(gather))
+    return await page("runs/disputes.html", **await db.read(gather))
 
 
 @router.get("/disputes/{id}", **SHARED)
 async def dispute(page: Render, db: Db, id: str) -> Response:
     context = await db.read(lambda read: _with_boards(read, [disputes.get_dispute(read, id)]))
-    return await page("disputes.html", found=None, **context)
+    return await page("runs/disputes.html", found=None, **context)
 
 
 @router.get("/studies", **SHARED)
@@ -38,13 +38,13 @@ async def study_list(page: Render, db: Db, query: Annotated[StudyQuery, Query()]
         found = studies.list_studies(read, query)
         return _with_boards(read, found.items) | {"found": found}
 
-    return await page("studies.html", **await db.read(gather))
+    return await page("runs/studies.html", **await db.read(gather))
 
 
 @router.get("/studies/{id}", **SHARED)
 async def study(page: Render, db: Db, id: str) -> Response:
     context = await db.read(lambda read: _with_boards(read, [studies.get_study(read, id)]))
-    return await page("studies.html", found=None, **context)
+    return await page("runs/studies.html", found=None, **context)
 
 
 def _with_boards(read: Read, listed: Sequence[Dispute | Study]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class OpenHeadToHead(HeadToHeadQuery):
 @router.get("/sota/{slug}/standings", **SHARED)
 async def standings_page(page: Render, db: Db, slug: str, query: Annotated[StandingsQuery, Query()]) -> Response:
     benchmark, table = await db.read_costly(lambda read: (benchmarks.get(read, slug), standings(read, slug, query)))
-    return await page("standings.html", benchmark=benchmark, table=table)
+    return await page("analysis/standings.html", benchmark=benchmark, table=table)
 
 
 @router.get("/sota/{slug}/head-to-head", **SHARED)
@@ -51,7 +51,9 @@ async def head_to_head_page(page: Render, db: Db, slug: str, query: Annotated[Op
         return context | {"contest": contest, "chart": contest and paired(contest)}
 
     async with db.board_turn(slug):
-        return await page("head_to_head.html", variant_name=variant_name, headline=headline, **await db.read(gather))
+        return await page(
+            "analysis/head_to_head.html", variant_name=variant_name, headline=headline, **await db.read(gather)
+        )
 
 
 def _with_known_variants(read: Read, slug: str, query: HeadToHeadQuery) -> HeadToHead:

@@ -39,7 +39,7 @@ async def home(page: Render, db: Db) -> Response:
 @router.get("/search", **SHARED)
 async def search(page: Render, db: Db, query: Annotated[OptionalSearch, Query()]) -> Response:
     hits = await db.read(listings.search, query) if query.q else None
-    return await page("search.html", query=query, hits=hits, kinds=list(Kind))
+    return await page("catalog/search.html", query=query, hits=hits, kinds=list(Kind))
 
 
 @router.get("/methodology")

@@ -31,12 +31,12 @@ class WhoseImports(Paging):
 async def import_list(page: Render, db: Db, query: Annotated[WhoseImports, Query()]) -> Response:
     owner = None if query.everyone else page.visitor.actor.name
     found = await db.read(importing.list_imports, ImportQuery(owner=owner, page=query.page, page_size=query.page_size))
-    return await page("imports.html", found=found, everyone=query.everyone)
+    return await page("imports/imports.html", found=found, everyone=query.everyone)
 
 
 @router.get("/curate/imports/{id}", dependencies=FOR_CONTRIBUTORS)
 async def one_import(page: Render, db: Db, id: Id) -> Response:
-    return await page("import.html", undoing=None, **await db.read(_import, id))
+    return await page("imports/import.html", undoing=None, **await db.read(_import, id))
 
 
 @router.post("/curate/imports/{id}")
@@ -47,8 +47,8 @@ async def undo_import(page: Render, db: Db, form: ContributorsForm, id: Id) -> R
             return await form.once(_undo, form, id)
         undoing = await form.write.dry(True)(undo.undo_import, id)
     except (Conflict, Stale) as error:
-        return await page.refusing("import.html", error, undoing=None, **await db.read(_import, id))
-    return await page("import.html", undoing=undoing, **await db.read(_import, id))
+        return await page.refusing("imports/import.html", error, undoing=None, **await db.read(_import, id))
+    return await page("imports/import.html", undoing=undoing, **await db.read(_import, id))
 
 
 def _import(read: Read, id: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from fastapi import Query, Response
 
 from app.api.dependencies import Db
 from app.domain.errors import Conflict, Invalid, NotFound
-from app.domain.matching import Confidence
+from app.domain.identity.matching import Confidence
 from app.domain.phrases import counted
 from app.schemas.base import Paging
 from app.schemas.fields import Id
@@ -29,7 +29,9 @@ class MatchPage(MatchQuery):
 async def match_list(page: Render, db: Db, query: Annotated[MatchPage, Query()]) -> Response:
     found = await db.read_costly(matches.list_matches, query)
     ticked = {match.id for match in found.items if query.ticked}
-    return await page("matches.html", found=found, query=query, levels=list(Confidence), ticked=ticked, reason="")
+    return await page(
+        "identity/matches.html", found=found, query=query, levels=list(Confidence), ticked=ticked, reason=""
+    )
 
 
 @router.post("/curate/matches")
@@ -44,7 +46,7 @@ async def decide(page: Render, db: Db, form: CuratorsForm, query: Annotated[Matc
     except (Conflict, Invalid, NotFound) as error:
         found = await db.read_costly(matches.list_matches, query)
         shown = {"found": found, "query": query, "levels": list(Confidence), "ticked": ids, "reason": reason or ""}
-        return await page.refusing("matches.html", error, **shown)
+        return await page.refusing("identity/matches.html", error, **shown)
 
 
 def _apply(write: Write, choice: MatchChoice) -> Done:
@@ -59,12 +61,12 @@ def _dismiss(write: Write, choice: MatchChoice) -> Done:
 
 @router.get("/curate/merges", dependencies=FOR_CURATORS)
 async def merge_list(page: Render, db: Db, paging: Annotated[Paging, Query()]) -> Response:
-    return await page("merges.html", found=await db.read(merging.list_merges, paging))
+    return await page("identity/merges.html", found=await db.read(merging.list_merges, paging))
 
 
 @router.get("/curate/merges/{id}", dependencies=FOR_CURATORS)
 async def one_merge(page: Render, db: Db, id: Id) -> Response:
-    return await page("merge.html", one=await db.read(merging.get_merge, id), undoing=None)
+    return await page("identity/merge.html", one=await db.read(merging.get_merge, id), undoing=None)
 
 
 @router.post("/curate/merges/{id}")
@@ -75,8 +77,8 @@ async def undo_merge(page: Render, db: Db, form: CuratorsForm, id: Id) -> Respon
             return await form.once(_undo, id)
         undoing = await form.write.dry(True)(undo.undo_merge, id)
     except Conflict as error:
-        return await page.refusing("merge.html", error, one=await db.read(merging.get_merge, id), undoing=None)
-    return await page("merge.html", one=await db.read(merging.get_merge, id), undoing=undoing)
+        return await page.refusing("identity/merge.html", error, one=await db.read(merging.get_merge, id), undoing=None)
+    return await page("identity/merge.html", one=await db.read(merging.get_merge, id), undoing=undoing)
 
 
 def _undo(write: Write, id: str) -> Done:

@@ -57,4 +57,4 @@ async def place(page: Render, db: Db, slug: str, query: Annotated[OpenPlace, Que
             return context | {"error": error, "status": status_of(error)}
 
     async with db.board_turn(slug):
-        return await page("place.html", **await db.read(gather))
+        return await page("analysis/place.html", **await db.read(gather))

@@ -27,7 +27,7 @@ def _gather(read: Read, slug: str, query: Selection) -> dict[str, Any]:
 
 @router.get("/sota/{slug}/progress")
 async def progress_page(page: Render, db: Db, slug: str, query: Annotated[Selection, Query()]) -> Response:
-    return await page("progress.html", **await db.read_costly(_gather, slug, query))
+    return await page("boards/progress.html", **await db.read_costly(_gather, slug, query))
 
 
 @router.get("/sota/{slug}/progress.svg")

@@ -35,7 +35,7 @@ async def result(page: Render, db: Db, id: str, paging: Annotated[Paging, Query(
             "papers": page_choices.papers_named(read, (found.paper_id, found.origin_paper_id)),
         }
 
-    return await page("result.html", sent={}, **await db.read(gather))
+    return await page("results/result.html", sent={}, **await db.read(gather))
 
 
 @router.post("/curate/results/{id}/{action}")
@@ -46,7 +46,7 @@ async def edit_result(
         return await form.once(_edit, form, id, action)
     except (Invalid, Conflict, Stale) as error:
         context = await db.read(with_benchmark, id)
-        return await page.refusing("correct.html", error, sent=form.fields, action=action, **context)
+        return await page.refusing("results/correct.html", error, sent=form.fields, action=action, **context)
 
 
 def with_benchmark(read: Read, id: str) -> dict[str, Any]:

@@ -42,7 +42,7 @@ class _State:
 async def roles_form(page: Render, db: Db, slug: str) -> Response:
     now = await db.read(_state, slug, ())
     page.visitor.actor.require_owner(now.benchmark.owner, f"the benchmark '{now.benchmark.title}'")
-    return await page("roles.html", now=now, preview=None, sent={})
+    return await page("boards/roles.html", now=now, preview=None, sent={})
 
 
 @router.post("/curate/boards/{slug}")
@@ -60,8 +60,8 @@ async def set_roles(page: Render, db: Db, form: ContributorsForm, slug: str) -> 
         after = await form.write.dry(True)(preview)
     except (Invalid, Conflict, Forbidden, NotFound) as error:
         now = await db.read(_state, slug, changed)
-        return await page.refusing("roles.html", error, now=now, preview=None, sent=sent)
-    return await page("roles.html", now=await db.read(_state, slug, changed), preview=after, sent=sent)
+        return await page.refusing("boards/roles.html", error, now=now, preview=None, sent=sent)
+    return await page("boards/roles.html", now=await db.read(_state, slug, changed), preview=after, sent=sent)
 
 
 def _state(read: Read, slug: str, changed: Collection[str]) -> _State:

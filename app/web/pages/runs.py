@@ -35,7 +35,7 @@ async def run_list(page: Render, db: Db, query: Annotated[RunQuery, Query()]) ->
         listed = run_reports.list_runs(read, query)
         return _listed(read, listed.items) | {"paging": listed.page}
 
-    return await page("runs.html", joint=None, **await db.read(gather))
+    return await page("runs/runs.html", joint=None, **await db.read(gather))
 
 
 @router.get("/evaluations/{label:path}", **SHARED)
@@ -44,7 +44,7 @@ async def evaluation(page: Render, db: Db, label: str, paging: Annotated[Paging,
         joint = run_reports.get_evaluation(read, label, paging)
         return _listed(read, joint.runs) | {"paging": joint.page, "joint": joint}
 
-    return await page("runs.html", **await db.read(gather))
+    return await page("runs/runs.html", **await db.read(gather))
 
 
 @router.get("/runs/{id}", **SHARED)
@@ -60,7 +60,7 @@ async def run(page: Render, db: Db, id: str, query: Annotated[Following, Query()
         }
 
     context = await db.read(gather)
-    response = await page("run.html", following=query.follow, seconds=_FOLLOW_SECONDS, **context)
+    response = await page("runs/run.html", following=query.follow, seconds=_FOLLOW_SECONDS, **context)
     if query.follow and context["run"].status is RunStatus.RUNNING:
         response.headers["Refresh"] = str(_FOLLOW_SECONDS)
     return response
@@ -72,7 +72,7 @@ async def grades(page: Render, db: Db, id: str, query: Annotated[ExampleQuery, Q
         found = run_reports.list_examples(read, id, query)
         return _with_result(read, run_reports.stored(read, id).run) | {"found": found}
 
-    return await page("grades.html", query=query, **await db.read(gather))
+    return await page("runs/grades.html", query=query, **await db.read(gather))
 
 
 def _corrects(change: Change) -> bool:

@@ -6,7 +6,7 @@ from fastapi import Query, Response
 from pydantic import Field
 
 from app.api.dependencies import Db
-from app.domain.separation import TEST_NAMES
+from app.domain.analysis.separation import TEST_NAMES
 from app.schemas.boards.board import BoardQuery
 from app.services import benchmarks
 from app.services.analysis.significance import significance
@@ -27,4 +27,6 @@ class PageQuery(BoardQuery):
 async def significance_page(page: Render, db: Db, slug: str, query: Annotated[PageQuery, Query()]) -> Response:
     benchmark, found = await db.read_costly(lambda read: (benchmarks.get(read, slug), significance(read, slug, query)))
     groups = list(zip(found.groups, telling_facts(found.groups), map(who_beats_whom, found.groups), strict=True))
-    return await page("significance.html", benchmark=benchmark, found=found, groups=groups, test_names=TEST_NAMES)
+    return await page(
+        "analysis/significance.html", benchmark=benchmark, found=found, groups=groups, test_names=TEST_NAMES
+    )

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 
 from app.api.dependencies import Db, Here
-from app.exporters.export import Export
-from app.exporters.formats import WRITERS
+from app.exporters.boards.export import Export
+from app.exporters.boards.formats import WRITERS
 from app.schemas.base import Input, Paging
 from app.schemas.boards.board import Board
 from app.schemas.fields import Text
@@ -37,7 +37,7 @@ async def cite(page: Render, db: Db, site: Here, query: Annotated[CiteQuery, Que
     sha256 = live.sha256
     if same := next((one for one in earlier if one.sha256 == sha256), None):
         return page.redirect(f"/snapshots/{same.id}")
-    return await page("cite.html", live=live, earlier=earlier)
+    return await page("suites/cite.html", live=live, earlier=earlier)
 
 
 @router.post("/curate/snapshots")
@@ -52,7 +52,7 @@ async def freeze(form: ContributorsForm, db: Db, site: Here) -> Response:
 
 @router.get("/snapshots", **SHARED)
 async def snapshot_list(page: Render, db: Db, paging: Annotated[Paging, Query()]) -> Response:
-    return await page("snapshots.html", listed=await db.read(snapshots.list_snapshots, paging))
+    return await page("suites/snapshots.html", listed=await db.read(snapshots.list_snapshots, paging))
 
 
 @router.get("/snapshots/{id}.svg")
@@ -89,12 +89,14 @@ async def snapshot(page: Render, db: Db, site: Here, id: str, paging: Annotated[
         context = table_context(replace(export, table=export.table.replace(rows=rows)))
         return context | {"snapshot": opened, "board": None, "paging": paging.of(len(rows), len(export.table.rows))}
 
-    return await page("snapshot.html", **await db.read_costly(gather))
+    return await page("suites/snapshot.html", **await db.read_costly(gather))
 
 
 @router.get("/snapshots/{id}/changes", **SHARED)
 async def changes(page: Render, db: Db, id: str, paging: Annotated[Paging, Query()]) -> Response:
-    return await page("snapshot_changes.html", changes=await db.read_costly(snapshot_changes.get_changes, id, paging))
+    return await page(
+        "suites/snapshot_changes.html", changes=await db.read_costly(snapshot_changes.get_changes, id, paging)
+    )
 
 
 def _page_of(board: Board, paging: Paging) -> Board:

@@ -26,7 +26,7 @@ router = page_router()
 
 @router.get("/suggest/{id}")
 async def suggestion_form(page: Render, db: Db, id: str) -> Response:
-    return await page("correct.html", sent={}, action="suggest", **await db.read(with_benchmark, id))
+    return await page("results/correct.html", sent={}, action="suggest", **await db.read(with_benchmark, id))
 
 
 @router.post("/suggest/{id}")
@@ -44,7 +44,7 @@ async def suggest(page: Render, db: Db, form: AnyonesForm, id: str) -> Response:
         receipt = await form.write(suggestions.suggest, id, suggestion)
     except (Invalid, Conflict) as error:
         context = await db.read(with_benchmark, id)
-        return await page.refusing("correct.html", error, sent=form.fields, action="suggest", **context)
+        return await page.refusing("results/correct.html", error, sent=form.fields, action="suggest", **context)
     return page.redirect(f"/suggestions/{receipt.id}/status")
 
 
@@ -54,7 +54,7 @@ async def suggestion_status(page: Render, db: Db, id: str) -> Response:
         receipt = suggestions.get_status(read, id)
         return with_benchmark(read, receipt.result_id) | {"receipt": receipt}
 
-    return await page("suggestion_status.html", **await db.read(gather))
+    return await page("results/suggestion_status.html", **await db.read(gather))
 
 
 @router.get("/curate/corrections", dependencies=FOR_CURATORS)
@@ -63,12 +63,12 @@ async def queue(page: Render, db: Db, query: Annotated[SuggestionQuery, Query()]
         listed = suggestions.list_suggestions(read, query)
         return {"paging": listed.page, "cases": _with_results(read, listed.items)}
 
-    return await page("corrections.html", listed=query.status, typed="", **await db.read(gather))
+    return await page("results/corrections.html", listed=query.status, typed="", **await db.read(gather))
 
 
 @router.get("/curate/corrections/{id}", dependencies=FOR_CURATORS)
 async def one_suggestion(page: Render, db: Db, id: str) -> Response:
-    return await page("corrections.html", typed="", **await db.read(_alone, id))
+    return await page("results/corrections.html", typed="", **await db.read(_alone, id))
 
 
 @router.post("/curate/corrections/{id}/{status}")
@@ -79,7 +79,7 @@ async def decide(
         return await form.once(_decide, form, id, SuggestionStatus(status))
     except (Invalid, Conflict, Stale) as error:
         typed = form.fields.get("reason", "")
-        return await page.refusing("corrections.html", error, typed=typed, **await db.read(_alone, id))
+        return await page.refusing("results/corrections.html", error, typed=typed, **await db.read(_alone, id))
 
 
 def _decide(write: Write, form: Posted, id: str, status: SuggestionStatus) -> Done:

@@ -24,7 +24,7 @@ router = page_router()
 
 @router.get("/suites", **SHARED)
 async def suite_list(page: Render, db: Db, query: Annotated[SuiteQuery, Query()]) -> Response:
-    return await page("suites.html", query=query, listed=await db.read(suites.list_suites, query))
+    return await page("suites/suites.html", query=query, listed=await db.read(suites.list_suites, query))
 
 
 @router.get("/suites/{slug}", **SHARED)
@@ -39,7 +39,7 @@ async def suite(page: Render, db: Db, site: Here, slug: str, view: Annotated[Tab
             "as_table": suites.query_of(saved).parameters(group=list(dict.fromkeys(pinned))),
         }
 
-    return await page("suite.html", **await db.read_costly(gather))
+    return await page("suites/suite.html", **await db.read_costly(gather))
 
 
 def _parameters(form: Posted, site: Here) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from fastapi import Query, Response
 from app.api.dependencies import Db, Here
 from app.domain.addresses import Site
 from app.domain.errors import Invalid, LikewiseError, NotFound
-from app.exporters.table_export import TableExport
+from app.exporters.suites.table_export import TableExport
 from app.schemas.fields import Name, Slug
 from app.schemas.suites.table import TableQuery
 from app.services.registry import Read
@@ -47,7 +47,7 @@ async def table(page: Render, db: Db, site: Here, asked: Annotated[TablePageQuer
 
     context = await db.read_costly(gather)
     status = status_of(context["error"]) if context["error"] else 200
-    return await page("table.html", status, query=query, PARAMETERS=tuple(TableQuery.model_fields), **context)
+    return await page("suites/table.html", status, query=query, PARAMETERS=tuple(TableQuery.model_fields), **context)
 
 
 def _table_or_part(read: Read, query: TableQuery, site: Site) -> tuple[TableExport | None, LikewiseError | None]:

@@ -83,7 +83,7 @@ async def _form(
 ) -> Response:
     needed = import_form.asked_for(error, report)
     return await page(
-        "upload.html",
+        "imports/upload.html",
         status_of(error) if error else 200,
         error=error,
         report=report,

@@ -1,0 +1,1 @@
+"""Statistics: tests of a difference, contests, averages and fronts."""

@@ -1,0 +1,1 @@
+"""What a board says beside its ranks: caveats, hints and row labels."""

@@ -1,0 +1,1 @@
+"""How examples and rubrics add up to a score."""

@@ -1,0 +1,1 @@
+"""A table across boards in each format."""

@@ -1,0 +1,1 @@
+"""Runs, their scores, studies and disputes."""

@@ -1,0 +1,1 @@
+"""Suites, snapshots, and what a table reads."""
