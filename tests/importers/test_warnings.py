@@ -47,7 +47,7 @@ def test_what_a_reader_suggests_for_a_new_board_is_no_dispute_with_an_old_one(ap
 def test_a_unit_that_differs_is_still_reported(api):
     warnings(api, "model,acc\nA,50.5%\n", benchmark="X")
     assert [code for code, _ in warnings(api, "model,acc\nB,0.6\n", benchmark="X", unit="FRACTION")] == [
-        "unit_converted"
+        "benchmark_differs"
     ]
 
 

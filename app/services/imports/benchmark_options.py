@@ -130,7 +130,7 @@ def _cannot_convert(sent: Unit | None, held: Unit | None) -> bool:
 def _conversions(benchmark: Benchmark, body: BenchmarkIn) -> list[Notice]:
     return [
         Notice(
-            code="unit_converted",
+            code="benchmark_differs",
             message=f"'{held.name}' is {held.unit} on '{benchmark.slug}', so its values are converted from {m.unit}.",
         )
         for m in body.metrics
