@@ -1,5 +1,6 @@
 """Every test that touches a database runs on SQLite and on Postgres."""
 
+import gc
 import os
 from contextlib import ExitStack
 
@@ -21,6 +22,12 @@ settings.load_profile("seeded")
 
 for _name in [name for name in os.environ if name.startswith("LIKEWISE_")]:
     del os.environ[_name]
+
+
+def pytest_collection_finish():
+    """What is loaded by now lasts to the end, and the collector would walk it again and again."""
+    gc.freeze()
+    gc.set_threshold(100_000, 5, 5)
 
 
 def require(present, what):

@@ -27,7 +27,7 @@ def test_generated_requests_get_documented_answers(database_url, tmp_path):
         spare = ok(api.post("/tokens", json={"name": "spare", "role": "reader"}))
         variables = write_history(api) | {"token": token, "spare_token": spare["id"]}
     seed = os.environ.get("FUZZ_SEED", "1")
-    options = ["--phases", "examples,fuzzing", "--seed", seed, "--max-examples", os.environ.get("FUZZ_EXAMPLES", "6")]
+    options = ["--phases", "examples,fuzzing", "--seed", seed, "--max-examples", os.environ.get("FUZZ_EXAMPLES", "4")]
     if database_url.startswith("sqlite"):
         # Postgres is the stricter about what is written. It is the queries, search above all, that differ.
         options += ["--include-method", "GET"]

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.client import INSTRUCTION, REWARD
 from tests.servers import Server, likewise
 
+pytestmark = pytest.mark.xdist_group("browser")
+
 BOARD = f"/sota/{INSTRUCTION}"
 
 

@@ -10,6 +10,8 @@ from app.main import create_app
 from tests.client import SCORE, Api, ok
 from tests.web.reading import Page, crawl, sign_in
 
+pytestmark = pytest.mark.xdist_group("every_page")
+
 ROOT = "/lab/results"
 MARKUP = """<x-y z="1">'&amp;{{7*7}}]]></svg>"""
 LIMIT = "It does not show fitness for use."

@@ -14,6 +14,8 @@ from tests.web.walk import fill, walk
 
 pytestmark = needs_samples
 
+pytestmark = pytest.mark.xdist_group("real_pages")
+
 API_WORDING = re.compile(
     r"\b(?:query|body|values|config|uncertainty)\.[A-Za-z]|\b(?:GET|POST|PATCH) /|LIKEWISE_|(?<![\w-])--[a-z]|`"
     r"|\b[a-z]+_(?:slug|id|variant|from|to|by|size|contains)\b|Input should|\b[a-z_]+=(?:true|flat)\b"
