@@ -64,7 +64,8 @@ def answer(request: Request, error: LikewiseError) -> Response:
     if isinstance(error, Transient):
         headers["Retry-After"] = str(error.retry_after)
     if status >= 500:
-        _log.warning("%s Cause: %s", error.detail, getattr(error.__cause__, "orig", error.__cause__))
+        cause = getattr(error.__cause__, "orig", error.__cause__)
+        _log.warning("%s%s", error.detail, f" Cause: {cause}" if cause else "")
     return respond(request, problem_of(status, error.code, error.detail, error.faults), headers)
 
 
