@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -35,10 +34,8 @@ class Backend:
         self._readers = anyio.CapacityLimiter(READERS)
         self._costly = anyio.Semaphore(self.config.costly_reads)
         self._board_turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self.revisions = SharedLookup(registry.revisions, registry.revision_without_waiting)
-        self.small_boards = SharedLookup(
-            partial(small_boards.fetch, registry), partial(small_boards.fetch_without_waiting, registry)
-        )
+        self.revisions = SharedLookup(registry.revisions())
+        self.small_boards = SharedLookup(small_boards.lookup(registry))
         # Writers wait for their turn here, on the event loop, so that a queue of them takes no reader's thread.
         self._turn = anyio.Semaphore(1)
         self._writer = anyio.CapacityLimiter(1)

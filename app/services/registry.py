@@ -1,6 +1,6 @@
 """A registry, and the transactions that services run in."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -13,8 +13,9 @@ from app.storage import benchmarks, changes, claims, schema
 from app.storage.benchmarks import BoardRevision
 from app.storage.changes import Edit
 from app.storage.database import READERS, Connection, Database
+from app.storage.lookups import Lookup, Row
 
-__all__ = ["READERS", "BoardRevision", "Edit", "Read", "Registry", "Write"]
+__all__ = ["READERS", "BoardRevision", "Edit", "Lookup", "Read", "Registry", "Row", "Write"]
 
 
 @dataclass
@@ -78,12 +79,8 @@ class Registry:
         finally:
             in_force.reset(previous)
 
-    def revisions(self, slugs: Collection[str]) -> dict[str, BoardRevision]:
-        with self.database.connect() as connection:
-            return benchmarks.revisions(connection, slugs)
-
-    def revision_without_waiting(self, slug: str) -> BoardRevision | None:
-        return benchmarks.revision_without_waiting(self.database, slug)
+    def revisions(self) -> Lookup:
+        return Lookup(self.database, benchmarks.REVISIONS)
 
     def close(self) -> None:
         self.database.close()

@@ -10,7 +10,7 @@ from app.schemas.catalog.benchmarks import Benchmark, BenchmarkQuery
 from app.schemas.catalog.metrics import ListedMetric, Metric, MetricQuery
 from app.schemas.catalog.search import Kind
 from app.storage import search
-from app.storage.database import Connection, Database
+from app.storage.database import Connection
 from app.storage.queries import among, equal, execute_among, insert, key_of, page_of, rows_among, update
 from app.storage.tables import benchmarks, metrics, search_terms
 
@@ -21,7 +21,7 @@ _ONE = _SELECT.where(benchmarks.c.slug == sa.bindparam("slug"))
 _SEVERAL = _SELECT.where(among(benchmarks.c.slug))
 _MADE_AS = _SELECT.where(benchmarks.c.made_as == sa.bindparam("made_as")).order_by(benchmarks.c.slug)
 _ON_DATASET = _SELECT.where(benchmarks.c.dataset_slug == sa.bindparam("dataset")).order_by(benchmarks.c.slug)
-_STAMPS = sa.select(benchmarks.c.slug, benchmarks.c.revision, benchmarks.c.updated_at).where(among(benchmarks.c.slug))
+REVISIONS = sa.select(benchmarks.c.slug, benchmarks.c.revision, benchmarks.c.updated_at)
 _RAISE = (
     benchmarks.update()
     .where(benchmarks.c.slug == sa.bindparam("raised"))
@@ -78,15 +78,6 @@ def made_as(connection: Connection, task: str | None, dataset: str) -> list[Stor
 
 def on_dataset(connection: Connection, dataset_slug: str) -> list[StoredBenchmark]:
     return [_stored(row) for row in connection.execute(_ON_DATASET, {"dataset": dataset_slug})]
-
-
-def revisions(connection: Connection, slugs: Collection[str]) -> dict[str, BoardRevision]:
-    return {row.slug: (row.revision, row.updated_at) for row in rows_among(connection, _STAMPS, slugs)}
-
-
-def revision_without_waiting(database: Database, slug: str) -> BoardRevision | None:
-    """None where finding it would mean waiting."""
-    return database.peek("SELECT revision, updated_at FROM benchmarks WHERE slug = ?", slug)
 
 
 def raise_revisions(connection: Connection, slugs: Collection[str], now: str) -> None:

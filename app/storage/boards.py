@@ -1,18 +1,19 @@
 """The queries that read a board."""
 
 from collections.abc import Collection, Sequence
-from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
-from sqlalchemy.dialects import sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from app.domain.entries import Entry
 from app.domain.terms import Status
 from app.schemas.catalog.benchmarks import Benchmark
-from app.storage.database import Connection, Database
+from app.storage.database import Connection
+from app.storage.lookups import Row
 from app.storage.queries import among, rows_among
 from app.storage.tables import benchmarks, changes, results
 
@@ -33,23 +34,40 @@ _BY_ID = sa.select(results.c.id, results.c.seq, results.c.benchmark, results.c.s
     among(results.c.id)
 )
 
-# A small board has at most so many results. Its benchmark and each of its results have at most so many characters.
+
+class _Bytes(sa.sql.functions.FunctionElement[int]):
+    """The size of a text, which takes no counting of its characters."""
+
+    inherit_cache = True
+
+
+@compiles(_Bytes)
+def _bytes_sql(element: _Bytes, compiler: SQLCompiler, **options: Any) -> str:
+    text = compiler.process(element.clauses, **options)
+    return f"length(CAST({text} AS BLOB))" if compiler.dialect.name == "sqlite" else f"octet_length({text})"
+
+
+# A small board has at most so many results. Its benchmark and each of its results have at most so many bytes.
 _MOST_ON_SMALL_BOARD, _LONGEST = 300, 2000
-_OWN = (results.c.benchmark == benchmarks.c.slug, _ACTIVE)
-_ONE_TOO_MANY = sa.select(results.c.seq).where(*_OWN).offset(_MOST_ON_SMALL_BOARD).limit(1).correlate(benchmarks)
-# A result that is too long gives an empty line.
-_LINE = sa.case((sa.func.length(results.c.document) <= _LONGEST, results.c.document), else_="")
-_ALL_LINES = sa.select(
-    sa.func.aggregate_strings(sa.cast(results.c.seq, sa.Text), " ") + "\n" + sa.func.aggregate_strings(_LINE, "\n")
-).where(*_OWN)
-_SMALL = sa.select(
+_FIRST = (
+    sa.select(results.c.seq, results.c.document)
+    .where(results.c.benchmark == benchmarks.c.slug, _ACTIVE)
+    .limit(_MOST_ON_SMALL_BOARD + 1)
+    .correlate(benchmarks)
+    .subquery()
+)
+# A line with every result's `seq`, and then a line of JSON for each. A result that is too long gives an empty line.
+_LINE = sa.case((_Bytes(_FIRST.c.document) <= _LONGEST, _FIRST.c.document), else_="")
+_ALL_LINES = (
+    sa.func.aggregate_strings(sa.cast(_FIRST.c.seq, sa.Text), " ") + "\n" + sa.func.aggregate_strings(_LINE, "\n")
+)
+SMALL_BOARDS = sa.select(
     benchmarks.c.slug,
     benchmarks.c.document,
     benchmarks.c.revision,
     benchmarks.c.updated_at,
-    sa.case((_ONE_TOO_MANY.scalar_subquery().is_(None), _ALL_LINES.scalar_subquery())),
-).where(benchmarks.c.merged_into.is_(None), sa.func.length(benchmarks.c.document) <= _LONGEST)
-_SMALL_AMONG = _SMALL.where(among(benchmarks.c.slug))
+    sa.select(sa.case((sa.func.count() <= _MOST_ON_SMALL_BOARD, _ALL_LINES))).scalar_subquery(),
+).where(benchmarks.c.merged_into.is_(None), _Bytes(benchmarks.c.document) <= _LONGEST)
 
 _MARK = sa.select(changes.c.seq, changes.c.at, changes.c.subject)
 _LAST_MARK = _MARK.order_by(changes.c.seq.desc()).limit(1)
@@ -102,17 +120,6 @@ class Stored(NamedTuple):
     documents: dict[str, str]
 
 
-class SmallBoardText(NamedTuple):
-    """A small board as the database gives it."""
-
-    slug: str
-    benchmark: str
-    revision: int
-    updated_at: str
-    # A line with every result's `seq`, and then a line of JSON for each. None where the results are too many, or none.
-    lines: str | None
-
-
 class LogMark(NamedTuple):
     """An entry of the change log. Its number alone could be another entry's, once a backup is restored."""
 
@@ -144,31 +151,13 @@ def of_benchmarks(connection: Connection, slugs: Collection[str]) -> dict[str, S
     return {slug: found.get(slug) or Stored([], {}) for slug in slugs}
 
 
-def small_boards(connection: Connection, slugs: Collection[str]) -> dict[str, SmallBoardText]:
-    """One statement sees one snapshot, without a transaction."""
-    return {row.slug: SmallBoardText(*row) for row in rows_among(connection, _SMALL_AMONG, slugs)}
-
-
-def small_board_without_waiting(database: Database, slug: str) -> SmallBoardText | None:
-    """None where reading it would mean waiting."""
-    row = database.peek(_small_board_sql(), slug)
-    return SmallBoardText(*row) if row else None
-
-
-@cache
-def _small_board_sql() -> str:
-    one = _SMALL.where(benchmarks.c.slug == sa.literal_column("?"))
-    return str(one.compile(dialect=sqlite.dialect(), compile_kwargs={"literal_binds": True}))
-
-
-def decode_small(text: SmallBoardText) -> tuple[Benchmark, Stored] | None:
-    """None for a board that is empty, or not small."""
-    seqs, *documents = (text.lines or "").split("\n")
+def decode_small(row: Row) -> tuple[Benchmark, Stored] | None:
+    """Reads a row of `SMALL_BOARDS`. None for a board that is empty, or not small."""
+    _, document, revision, updated_at, lines = row
+    seqs, *documents = (lines or "").split("\n")
     if not (documents and all(documents)):
         return None
-    benchmark = Benchmark.model_validate_json(text.benchmark).replace(
-        revision=text.revision, updated_at=text.updated_at
-    )
+    benchmark = Benchmark.model_validate_json(document).replace(revision=revision, updated_at=updated_at)
     return benchmark, decode(documents, list(map(int, seqs.split())))
 
 

@@ -4,16 +4,19 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, exc
 
 from app.domain.errors import Invalid, LikewiseError, StorageFull, Unavailable
 
+if TYPE_CHECKING:
+    from psycopg import AsyncConnection
+
 __all__ = ["READERS", "Connection", "Database"]
 
-# How many reads a process runs at once. The pool has a connection for each, one for revisions, and one for the writer.
+# How many reads a process runs at once. The pool has a connection for each, and one for the writer.
 READERS = 12
 _WRITER_CACHE_KIB, _READER_CACHE_KIB = 160_000, 2000
 # Each insert of many rows keeps a journal of its own, which would otherwise go to a temporary file.
@@ -27,6 +30,7 @@ _POSTGRES_DEFAULTS = {
     "keepalives_interval": "5",
     "keepalives_count": "3",
 }
+_POSTGRES_SESSION = {"autocommit": True, "client_encoding": "utf8"}
 
 
 class Database:
@@ -39,16 +43,15 @@ class Database:
         self._timeout = write_timeout
         self._path = address.database or ""
         self._peeking: sqlite3.Connection | None = None
+        self._idle: list[AsyncConnection] = []
         self._engine = sa.create_engine(
             address,
-            pool_size=READERS + 2,
-            max_overflow=2,
+            pool_size=READERS + 1,
+            max_overflow=1,
             pool_use_lifo=True,
             pool_pre_ping=not self.is_sqlite,
             hide_parameters=True,
-            connect_args={"isolation_level": None, "timeout": write_timeout}
-            if self.is_sqlite
-            else {"autocommit": True, "client_encoding": "utf8"},
+            connect_args={"isolation_level": None, "timeout": write_timeout} if self.is_sqlite else _POSTGRES_SESSION,
         )
         if self.is_sqlite:
             sa.event.listen(self._engine, "connect", self._prepare_sqlite)
@@ -101,10 +104,12 @@ class Database:
             with suppress(exc.SQLAlchemyError):
                 connection.exec_driver_sql(f"PRAGMA cache_size = -{_READER_CACHE_KIB}")
 
+    def sql_of(self, query: sa.ClauseElement) -> str:
+        """The text of a query, with its values written in."""
+        return str(query.compile(self._engine, compile_kwargs={"literal_binds": True}))
+
     def peek(self, statement: str, *parameters: object) -> tuple[Any, ...] | None:
         """One row from SQLite in microseconds, or None if that would mean waiting. It is safe on the event loop."""
-        if not self.is_sqlite:
-            return None
         try:
             if self._peeking is None:
                 self._peeking = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
@@ -115,7 +120,34 @@ class Database:
                 return None
             raise self._explain(exc.DBAPIError(statement, None, error)) or error from error
 
+    async def ask(self, statement: str, *parameters: object) -> list[tuple[Any, ...]]:
+        """Rows from Postgres, awaited on the event loop. Its connections are apart from the pool's."""
+        import psycopg
+
+        async def rows(connection: psycopg.AsyncConnection) -> list[tuple[Any, ...]]:
+            try:
+                found = await (await psycopg.AsyncRawCursor(connection).execute(statement, parameters)).fetchall()
+            except BaseException:
+                await connection.close()
+                raise
+            self._idle.append(connection)
+            return found
+
+        try:
+            if self._idle:
+                # The server may have closed it since it was last used.
+                with suppress(psycopg.OperationalError):
+                    return await rows(self._idle.pop())
+            _, options = self._engine.dialect.create_connect_args(self._engine.url)
+            return await rows(await psycopg.AsyncConnection.connect(**{**options, **_POSTGRES_SESSION}))
+        except psycopg.Error as error:
+            kind = exc.OperationalError if isinstance(error, psycopg.OperationalError) else exc.DBAPIError
+            raise self._explain(kind(statement, None, error)) or error from error
+
     def close(self) -> None:
+        for connection in self._idle:
+            connection.pgconn.finish()
+        self._idle.clear()
         if self._peeking:
             self._peeking.close()
             self._peeking = None

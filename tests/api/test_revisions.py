@@ -1,38 +1,50 @@
 import asyncio
-from threading import Event
 
-import sqlalchemy as sa
-
-from app.api.backend import Backend
+from app.api.shared_lookup import SharedLookup
 from app.config import Config
 from app.main import create_app
-from tests.client import Api
+from tests.client import Api, ok
 
 
 def test_waiting_requests_share_a_query_that_begins_after_them(postgres):
-    queries, answered, written = [], Event(), Event()
-
-    def hold(_connection, _cursor, statement, *_):
-        if statement.startswith("SELECT benchmarks.slug, benchmarks.revision"):
-            queries.append(statement)
-            answered.set()
-            assert written.wait(10)
+    queries, answered, written = [], asyncio.Event(), asyncio.Event()
 
     async def read_around_a_write(api):
-        revisions = Backend(api.registry).revisions
+        lookup = api.registry.revisions()
+        find = lookup.find
+
+        async def held(slugs):
+            queries.append(slugs)
+            found = await find(slugs)
+            answered.set()
+            await written.wait()
+            return found
+
+        lookup.find = held
+        revisions = SharedLookup(lookup)
         early = asyncio.create_task(revisions.of("bench"))
-        assert await asyncio.to_thread(answered.wait, 10)
+        await asyncio.wait_for(answered.wait(), 10)
         api.result()
         late = asyncio.gather(*map(revisions.of, ("bench", "other", "unknown")))
         await asyncio.sleep(0)
         written.set()
-        return [revision and revision[0] for revision in (await early, *await late)]
+        return [row and row[1] for row in (await early, *await late)]
 
     with Api(create_app(Config(database_url=postgres.new_database()))) as api:
         api.headers.update(api.signed("curator"))
         api.benchmark()
         api.benchmark("Other")
-        with api.registry.database.connect() as connection:
-            sa.event.listen(connection.engine, "after_cursor_execute", hold)
         assert asyncio.run(read_around_a_write(api)) == [1, 2, 1, None]
-    assert len(queries) == 2
+    assert queries == [{"bench"}, {"bench", "other", "unknown"}]
+
+
+def test_a_board_is_read_after_postgres_has_closed_its_idle_connections(postgres):
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    with Api(create_app(Config(database_url=postgres.new_database()))) as api:
+        api.headers.update(api.signed("curator"))
+        api.benchmark()
+        api.result()
+        ok(api.get("/sota/bench"))
+        with api.registry.database.connect() as connection:
+            assert connection.exec_driver_sql(f"SELECT count(pg_terminate_backend(pid, 5000)) {others}").scalar()
+        assert ok(api.get("/sota/bench?top=1"))["page"]["total"] == 1

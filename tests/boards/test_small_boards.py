@@ -1,5 +1,6 @@
 """The short way to a small board gives what the ordinary way does."""
 
+import asyncio
 import json
 import sqlite3
 
@@ -13,9 +14,10 @@ from tests.client import INSTRUCTION, MEDICAL, REWARD, body, ok, refused
 
 
 def short_way(api, slug="bench"):
-    text = small_boards.fetch(api.registry, [slug]).get(slug)
+    lookup = small_boards.lookup(api.registry)
+    text = asyncio.run(lookup.find([slug])).get(slug)
     if api.registry.database.is_sqlite:
-        assert small_boards.fetch_without_waiting(api.registry, slug) == text
+        assert lookup.without_waiting(slug) == text
     return text and small_boards.board_json(text, BoardQuery())
 
 

@@ -3,16 +3,13 @@
 Passing the interpreter to a thread and back would cost as much again.
 """
 
-from collections.abc import Collection
-
 from app.schemas.boards.board import BoardQuery
 from app.services.boards import grouping
 from app.services.boards.board_encoding import answer_for
 from app.services.boards.board_results import from_stored
 from app.services.boards.rows import cut_page
-from app.services.registry import Registry
+from app.services.registry import Lookup, Registry, Row
 from app.storage import boards as store
-from app.storage.boards import SmallBoardText
 
 # Of all its results together.
 _MOST_SETTINGS = 1500
@@ -23,18 +20,14 @@ def can_answer(query: BoardQuery) -> bool:
     return not query.method and not query.include
 
 
-def fetch(registry: Registry, slugs: Collection[str]) -> dict[str, SmallBoardText]:
-    with registry.database.connect() as connection:
-        return store.small_boards(connection, slugs)
+def lookup(registry: Registry) -> Lookup:
+    """Of the row that `board_json` takes."""
+    return Lookup(registry.database, store.SMALL_BOARDS)
 
 
-def fetch_without_waiting(registry: Registry, slug: str) -> SmallBoardText | None:
-    return store.small_board_without_waiting(registry.database, slug)
-
-
-def board_json(text: SmallBoardText, query: BoardQuery) -> bytes | None:
+def board_json(row: Row, query: BoardQuery) -> bytes | None:
     """None for a board that is not quick after all, having many settings or per-example scores."""
-    if (decoded := store.decode_small(text)) is None:
+    if (decoded := store.decode_small(row)) is None:
         return None
     benchmark, stored = decoded
     entries = stored.entries
