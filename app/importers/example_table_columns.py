@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import isnan
 from typing import Any
 
@@ -98,6 +99,7 @@ def _names_a_score(name: str) -> bool:
     return bool(_SCORE.fullmatch(name)) or (is_score(name) and not could_go_either_way(name) and not _is_setting(name))
 
 
+@lru_cache(maxsize=256)
 def _folded(header: str) -> str:
     return fold(re.sub("(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", header))
 

@@ -11,24 +11,25 @@ from app.schemas.catalog.metrics import ListedMetric, Metric, MetricQuery
 from app.schemas.catalog.search import Kind
 from app.storage import search
 from app.storage.database import Connection
+from app.storage.prepared import Prepared
 from app.storage.queries import among, equal, execute_among, insert, key_of, page_of, rows_among, update
 from app.storage.tables import benchmarks, metrics, search_terms
 
 _SELECT = sa.select(
     benchmarks.c.document, benchmarks.c.revision, benchmarks.c.updated_at, benchmarks.c.merged_into, benchmarks.c.unused
 )
-_ONE = _SELECT.where(benchmarks.c.slug == sa.bindparam("slug"))
-_SEVERAL = _SELECT.where(among(benchmarks.c.slug))
-_MADE_AS = _SELECT.where(benchmarks.c.made_as == sa.bindparam("made_as")).order_by(benchmarks.c.slug)
+_ONE = Prepared(_SELECT.where(benchmarks.c.slug == sa.bindparam("slug")))
+_SEVERAL = Prepared(_SELECT.where(among(benchmarks.c.slug)))
+_MADE_AS = Prepared(_SELECT.where(benchmarks.c.made_as == sa.bindparam("made_as")).order_by(benchmarks.c.slug))
 _ON_DATASET = _SELECT.where(benchmarks.c.dataset_slug == sa.bindparam("dataset")).order_by(benchmarks.c.slug)
 REVISIONS = sa.select(benchmarks.c.slug, benchmarks.c.revision, benchmarks.c.updated_at)
-_RAISE = (
+_RAISE = Prepared(
     benchmarks.update()
-    .where(benchmarks.c.slug == sa.bindparam("raised"))
+    .where(among(benchmarks.c.slug))
     .values(revision=benchmarks.c.revision + 1, updated_at=sa.bindparam("now"))
 )
 _LIVE = benchmarks.c.merged_into.is_(None) & ~benchmarks.c.unused
-_UNUSED = _SEVERAL.where(benchmarks.c.unused)
+_UNUSED = Prepared(_SELECT.where(among(benchmarks.c.slug), benchmarks.c.unused))
 
 # The revision with its time, which tells apart equal revisions from before and after a restored backup.
 BoardRevision = tuple[int, str]
@@ -42,7 +43,8 @@ class StoredBenchmark(NamedTuple):
 
 
 def _stored(row: Any) -> StoredBenchmark:
-    return StoredBenchmark(_parsed(row.document, row.revision, row.updated_at), row.merged_into, row.unused)
+    document, revision, updated_at, merged_into, unused = row
+    return StoredBenchmark(_parsed(document, revision, updated_at), merged_into, bool(unused))
 
 
 @lru_cache(maxsize=64)
@@ -56,16 +58,15 @@ def document_of(benchmark: Benchmark) -> str:
 
 
 def get(connection: Connection, slug: str) -> StoredBenchmark | None:
-    row = connection.execute(_ONE, {"slug": slug}).first()
-    return _stored(row) if row else None
+    return next(map(_stored, _ONE.run(connection, slug=slug)), None)
 
 
 def get_many(connection: Connection, slugs: Collection[str]) -> dict[str, StoredBenchmark]:
-    return {stored.benchmark.slug: stored for stored in map(_stored, rows_among(connection, _SEVERAL, slugs))}
+    return {stored.benchmark.slug: stored for stored in map(_stored, _SEVERAL.run_among(connection, slugs))}
 
 
 def unused_among(connection: Connection, slugs: Collection[str]) -> list[Benchmark]:
-    return [_stored(row).benchmark for row in rows_among(connection, _UNUSED, slugs)]
+    return [_stored(row).benchmark for row in _UNUSED.run_among(connection, slugs)]
 
 
 def _identity(task: str | None, dataset: str) -> str:
@@ -73,7 +74,7 @@ def _identity(task: str | None, dataset: str) -> str:
 
 
 def made_as(connection: Connection, task: str | None, dataset: str) -> list[StoredBenchmark]:
-    return [_stored(row) for row in connection.execute(_MADE_AS, {"made_as": _identity(task, dataset)})]
+    return [_stored(row) for row in _MADE_AS.run(connection, made_as=_identity(task, dataset))]
 
 
 def on_dataset(connection: Connection, dataset_slug: str) -> list[StoredBenchmark]:
@@ -81,8 +82,7 @@ def on_dataset(connection: Connection, dataset_slug: str) -> list[StoredBenchmar
 
 
 def raise_revisions(connection: Connection, slugs: Collection[str], now: str) -> None:
-    if slugs:
-        connection.execute(_RAISE, [{"raised": slug, "now": now} for slug in slugs])
+    _RAISE.run_among(connection, slugs, now=now)
 
 
 def save(connection: Connection, benchmark: Benchmark, *, new: bool, merged_into: str | None = None) -> None:

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from app.domain.terms import Status
 from app.storage.database import Connection
+from app.storage.prepared import Prepared
 from app.storage.queries import among, insert_values, rows_among
 from app.storage.tables import claims, imports, results
 
@@ -35,7 +36,7 @@ def _also_claimed(result_seq: sa.ColumnElement[int]) -> sa.Exists:
 
 
 _ANY_OF_IMPORT = sa.select(claims.c.result_seq).where(claims.c.import_seq == sa.bindparam("import_seq")).limit(1)
-_BEYOND = _ANY_OF_IMPORT.where(~_also_claimed(claims.c.result_seq))
+_BEYOND = Prepared(_ANY_OF_IMPORT.where(~_also_claimed(claims.c.result_seq)))
 _SHARED = _ANY_OF_IMPORT.where(_also_claimed(claims.c.result_seq))
 _SENT_BY_OTHERS = (
     sa.select(results.c.seq)
@@ -83,7 +84,7 @@ def sent_by(connection: Connection, import_seqs: Collection[int]) -> dict[str, s
 
 def has_claims_beyond(connection: Connection, import_seq: int, others: Collection[int]) -> bool:
     """Whether an import sent any result that none of the others did."""
-    return connection.scalar(_BEYOND, {"import_seq": import_seq, "among": sorted(others)}) is not None
+    return bool(_BEYOND.run(connection, import_seq=import_seq, among=sorted(others)))
 
 
 def board_holds_only(connection: Connection, benchmark: str, import_seqs: Collection[int]) -> bool:

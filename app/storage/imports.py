@@ -8,15 +8,18 @@ import sqlalchemy as sa
 from app.schemas.imports.reports import Import, ImportQuery
 from app.storage import queries
 from app.storage.database import Connection
+from app.storage.prepared import Prepared
 from app.storage.queries import among, equal, insert, page_of, rows_among, update
 from app.storage.tables import imports
 
 _SELECT = sa.select(imports.c.seq, imports.c.document, imports.c.sha256, imports.c.options, imports.c.resembles)
 _BY_ID = _SELECT.where(among(imports.c.id))
 _OF_FILE = _SELECT.where(imports.c.owner == sa.bindparam("owner"), imports.c.file == sa.bindparam("file"))
-_MAYBE_SAME = _OF_FILE.where(sa.func.coalesce(imports.c.sha256, sa.bindparam("sha256")) == sa.bindparam("sha256"))
+_MAYBE_SAME = Prepared(
+    _OF_FILE.where(sa.func.coalesce(imports.c.sha256, sa.bindparam("sha256")) == sa.bindparam("sha256"))
+)
 _STANDING = _OF_FILE.where(imports.c.stands).order_by(imports.c.seq.desc())
-_LATEST = _STANDING.where(imports.c.options == sa.bindparam("options")).limit(1)
+_LATEST = Prepared(_STANDING.where(imports.c.options == sa.bindparam("options")).limit(1))
 
 
 class StoredImport(NamedTuple):
@@ -34,7 +37,8 @@ class StoredImport(NamedTuple):
 
 
 def _stored(row: Any) -> StoredImport:
-    return StoredImport(row.seq, Import.model_validate_json(row.document), row.sha256, row.options, row.resembles)
+    seq, document, sha256, options, resembles = row
+    return StoredImport(seq, Import.model_validate_json(document), sha256, options, resembles)
 
 
 def _row(stored: StoredImport) -> dict[str, Any]:
@@ -71,7 +75,7 @@ def get_many(connection: Connection, ids: Collection[str]) -> dict[str, StoredIm
 
 def maybe_of_same_file(connection: Connection, owner: str, file: str, sha256: str) -> list[StoredImport]:
     """An owner's imports of this file name that have this hash, or none. Earliest first."""
-    rows = connection.execute(_MAYBE_SAME, {"owner": owner, "file": file, "sha256": sha256})
+    rows = _MAYBE_SAME.run(connection, owner=owner, file=file, sha256=sha256)
     return sorted(map(_stored, rows), key=lambda stored: stored.seq)
 
 
@@ -81,8 +85,7 @@ def standing(connection: Connection, owner: str, file: str) -> list[StoredImport
 
 
 def latest_standing(connection: Connection, owner: str, file: str, options: str) -> StoredImport | None:
-    row = connection.execute(_LATEST, {"owner": owner, "file": file, "options": options}).first()
-    return _stored(row) if row else None
+    return next(map(_stored, _LATEST.run(connection, owner=owner, file=file, options=options)), None)
 
 
 def replaced_by(connection: Connection, id: str) -> list[StoredImport]:

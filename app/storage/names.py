@@ -11,12 +11,13 @@ from app.schemas.catalog.search import Kind
 from app.storage import search, tables
 from app.storage.database import Connection
 from app.storage.identity import match_keys
-from app.storage.queries import among, execute_among, insert, key_of, page_of, rows_among, update
+from app.storage.prepared import Prepared
+from app.storage.queries import among, execute_among, insert, key_of, page_of, update
 
 _TABLES = {Kind.METHOD: tables.methods, Kind.TASK: tables.tasks, Kind.DATASET: tables.datasets}
 _BY = {
-    (kind, column): sa.select(table.c.slug, table.c.name, table.c.curated, table.c.merged_into, table.c.unused).where(
-        among(table.c[column])
+    (kind, column): Prepared(
+        sa.select(*table.c["slug", "name", "curated", "merged_into", "unused"]).where(among(table.c[column]))
     )
     for kind, table in _TABLES.items()
     for column in ("slug", "key", "merged_into")
@@ -34,7 +35,10 @@ class StoredName:
 
 
 def _find(connection: Connection, kind: Kind, column: str, wanted: Collection[str]) -> list[StoredName]:
-    return [StoredName(*row) for row in rows_among(connection, _BY[kind, column], wanted)]
+    return [
+        StoredName(slug, name, bool(curated), merged_into, bool(unused))
+        for slug, name, curated, merged_into, unused in _BY[kind, column].run_among(connection, wanted)
+    ]
 
 
 def by_slug(connection: Connection, kind: Kind, slugs: Collection[str]) -> dict[str, StoredName]:

@@ -11,21 +11,22 @@ from app.schemas.catalog.papers import Paper, PaperQuery
 from app.schemas.catalog.search import Kind
 from app.storage import search
 from app.storage.database import Connection
-from app.storage.queries import among, equal, insert, key_of, page_of, rows_among, update
+from app.storage.prepared import Prepared
+from app.storage.queries import among, equal, insert, key_of, page_of, update
 from app.storage.tables import papers, results
 
-_SEVERAL = sa.select(papers.c.document).where(among(papers.c.id))
-_KNOWN = sa.select(papers.c.id).where(among(papers.c.id))
+_SEVERAL = Prepared(sa.select(papers.c.document).where(among(papers.c.id)))
+_KNOWN = Prepared(sa.select(papers.c.id).where(among(papers.c.id)))
 
 
 def get_many(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
-    found = (Paper.model_validate_json(row.document) for row in rows_among(connection, _SEVERAL, ids))
+    found = (Paper.model_validate_json(document) for (document,) in _SEVERAL.run_among(connection, ids))
     return {paper.id: paper for paper in found}
 
 
 def add_mentioned(connection: Connection, ids: set[str]) -> None:
     """Makes a paper, known by its id alone, for each of these ids that has none."""
-    unknown = ids - {row.id for row in rows_among(connection, _KNOWN, ids)}
+    unknown = ids - {id for (id,) in _KNOWN.run_among(connection, ids)}
     add(connection, [Paper(id=id, authors=[]) for id in sorted(unknown)])
 
 

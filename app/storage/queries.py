@@ -54,17 +54,21 @@ def among(column: sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
     return _Among(column, sa.bindparam("among", type_=_List))
 
 
-def rows_among(connection: Connection, query: sa.Executable, wanted: Collection[Any]) -> Iterator[Any]:
+def in_parts(wanted: Collection[Any]) -> Iterator[list[Any]]:
+    """The values for `among`, in order, as many at a time as one statement takes."""
     ordered = sorted(wanted)
-    for start in range(0, len(ordered), _AT_ONCE):
-        yield from connection.execute(query, {"among": ordered[start : start + _AT_ONCE]}).all()
+    return (ordered[start : start + _AT_ONCE] for start in range(0, len(ordered), _AT_ONCE))
+
+
+def rows_among(connection: Connection, query: sa.Executable, wanted: Collection[Any]) -> Iterator[Any]:
+    for part in in_parts(wanted):
+        yield from connection.execute(query, {"among": part}).all()
 
 
 def execute_among(connection: Connection, statement: sa.Executable, wanted: Collection[Any]) -> None:
     """As `rows_among`, for a statement that gives no rows."""
-    ordered = sorted(wanted)
-    for start in range(0, len(ordered), _AT_ONCE):
-        connection.execute(statement, {"among": ordered[start : start + _AT_ONCE]})
+    for part in in_parts(wanted):
+        connection.execute(statement, {"among": part})
 
 
 def page_of(connection: Connection, query: sa.Select[*tuple[Any, ...]], paging: Paging) -> tuple[Sequence[Any], int]:
@@ -99,7 +103,7 @@ def insert_values(
         filled = {name: cells for name, *cells in zip(columns, *rows, strict=True) if cells.count(None) < len(cells)}
         columns, rows = list(filled), list(zip(*filled.values(), strict=True))
     target = f"{table.name} ({_quoted(table, tuple(columns))})"
-    with _driver_cursor(connection) as cursor:
+    with driver_cursor(connection) as cursor:
         if connection.dialect.name == "sqlite":
             marks = f"({','.join('?' * len(columns))})"
             for start in range(0, len(rows), _INSERTED_AT_ONCE):
@@ -122,7 +126,7 @@ def _quoted(table: sa.Table, columns: tuple[str, ...]) -> str:
 
 
 @contextmanager
-def _driver_cursor(connection: Connection) -> Iterator[Any]:
+def driver_cursor(connection: Connection) -> Iterator[Any]:
     """SQLAlchemy has no COPY, and takes several times as long as SQLite over a small statement."""
     failure = connection.dialect.loaded_dbapi.Error
     try:
@@ -134,7 +138,7 @@ def _driver_cursor(connection: Connection) -> Iterator[Any]:
 
 
 def last_seq(connection: Connection, table: sa.Table) -> int:
-    with _driver_cursor(connection) as cursor:
+    with driver_cursor(connection) as cursor:
         return cursor.execute(f"SELECT max(seq) FROM {table.name}").fetchone()[0] or 0
 
 

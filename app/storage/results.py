@@ -12,6 +12,7 @@ from app.domain.terms import Status
 from app.schemas.results.result import Result
 from app.storage import queries
 from app.storage.database import Connection
+from app.storage.prepared import Prepared
 from app.storage.queries import among, insert_values, key_of, rows_among, update_by_seq
 from app.storage.tables import benchmarks, methods, results
 
@@ -22,10 +23,8 @@ _STORED = sa.select(
 _BY_SEQ = _STORED.where(among(results.c.seq))
 _STATUSES = sa.select(results.c.status).where(among(results.c.id))
 _DOCUMENTS = sa.select(results.c.id, results.c.document).where(among(results.c.id))
-_SEVERAL = _STORED.where(among(results.c.id))
-_TWINS = sa.select(results.c.seq, results.c.id, results.c.status, results.c.fingerprint).where(
-    among(results.c.fingerprint)
-)
+_SEVERAL = Prepared(_STORED.where(among(results.c.id)))
+_TWINS = Prepared(sa.select(*results.c["seq", "id", "status", "fingerprint"]).where(among(results.c.fingerprint)))
 _AT_A_TIME = 1000
 
 # A board reads thousands of documents, and needs no validation of what was validated on its way in.
@@ -73,7 +72,7 @@ def _stored(row: Any) -> StoredResult:
     seq, document, sent, undone, curator, id_derived = row
     result = Result.model_validate_json(document)
     digests = tuple(sent.replace(_OWN_ID, result.id).split())
-    return StoredResult(seq, result, digests, undone, curator, id_derived, document)
+    return StoredResult(seq, result, digests, bool(undone), curator, bool(id_derived), document)
 
 
 def document_of(result: Result) -> str:
@@ -127,7 +126,7 @@ def rewrite_status(connection: Connection, changed: Iterable[StoredResult]) -> N
 
 
 def get_many(connection: Connection, ids: Collection[str]) -> dict[str, StoredResult]:
-    return {stored.result.id: stored for stored in map(_stored, rows_among(connection, _SEVERAL, ids))}
+    return {stored.result.id: stored for stored in map(_stored, _SEVERAL.run_among(connection, ids))}
 
 
 def documents_by_id(connection: Connection, ids: Collection[str]) -> dict[str, str]:
@@ -165,7 +164,7 @@ def documents(connection: Connection, benchmark: str, *, history: bool = False) 
     return lines.split("\n") if lines else []
 
 
-_NEWEST = (
+_NEWEST = Prepared(
     sa.select(results.c.seq, results.c.document)
     .where(results.c.benchmark == sa.bindparam("benchmark"), _ACTIVE, results.c.seq < sa.bindparam("before"))
     .order_by(results.c.seq.desc())
@@ -176,7 +175,7 @@ _NEWEST = (
 def newest_first(connection: Connection, benchmark: str, expected: int) -> Iterator[tuple[int, Entry]]:
     """A board's results with their `seq`, read as they are needed. The caller expects to need so many."""
     before, most = 2**62, min(expected, _AT_A_TIME)
-    while rows := connection.execute(_NEWEST, {"benchmark": benchmark, "before": before, "most": most}).all():
+    while rows := _NEWEST.run(connection, benchmark=benchmark, before=before, most=most):
         for before, document in rows:
             yield before, _decode_entry(document)
         if len(rows) < most:
@@ -196,7 +195,7 @@ def full_document(document: str) -> str:
 def by_fingerprint(connection: Connection, fingerprints: Collection[int]) -> dict[int, list[tuple[int, str]]]:
     """The `seq` and id of the results on a board that have each of these fingerprints, earliest first."""
     found: dict[int, list[tuple[int, str]]] = {}
-    for seq, id, status, fingerprint in sorted(map(tuple, rows_among(connection, _TWINS, fingerprints))):
+    for seq, id, status, fingerprint in sorted(_TWINS.run_among(connection, fingerprints)):
         if status == Status.ACTIVE:
             found.setdefault(fingerprint, []).append((seq, id))
     return found

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from operator import getitem
 
@@ -149,6 +150,8 @@ def _is_header(cell: str) -> bool:
     return not any(mark in cell for mark in _DELIMITERS) and known_header(cell) is not None
 
 
+# Recognising a file and reading it both ask.
+@lru_cache(maxsize=1)
 def _delimiter(head: str) -> str:
     if declared := _DECLARED.match(head):
         return declared[1]

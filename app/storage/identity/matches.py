@@ -13,6 +13,7 @@ from app.schemas.identity.matches import Match
 from app.storage.database import Connection
 from app.storage.identity.merge_tables import dismissed_matches
 from app.storage.names import StoredName
+from app.storage.prepared import Prepared
 from app.storage.queries import among, append, rows_among
 from app.storage.results import Link, entry_of
 from app.storage.tables import benchmarks, changes, imports, methods, metrics, results
@@ -74,34 +75,41 @@ def import_formats(connection: Connection, ids: Collection[str]) -> dict[str, st
 
 
 _LOGGED_AFTER = sa.select(changes.c.subject).where(changes.c.seq > sa.bindparam("seq"))
-_FIRST_CREATED = sa.select(results.c.seq).where(
-    results.c.id
-    == _LOGGED_AFTER.where(changes.c.kind == "result", changes.c.action == "created")
-    .order_by(changes.c.seq)
-    .limit(1)
-    .scalar_subquery()
+_FIRST_CREATED = Prepared(
+    sa.select(results.c.seq).where(
+        results.c.id
+        == _LOGGED_AFTER.where(changes.c.kind == "result", changes.c.action == "created")
+        .order_by(changes.c.seq)
+        .limit(1)
+        .scalar_subquery()
+    )
 )
 # Spelled so that only the new results are read, and not the whole index on their methods.
 _used = sa.select((results.c.method_slug + "").label("method_slug"))
 _used_since = _used.where(results.c.seq >= sa.bindparam("first")).distinct().subquery()
-_NEW_METHODS = sa.select(_used_since.c.method_slug).where(
-    ~sa.exists().where(
-        results.c.method_slug == _used_since.c.method_slug, _ACTIVE, results.c.seq < sa.bindparam("first")
+_NEW_METHODS = Prepared(
+    sa.select(_used_since.c.method_slug).where(
+        ~sa.exists().where(
+            results.c.method_slug == _used_since.c.method_slug, _ACTIVE, results.c.seq < sa.bindparam("first")
+        )
     )
 )
-_CHANGED_BENCHMARKS = _LOGGED_AFTER.where(changes.c.kind == "benchmark")
+_CHANGED_BENCHMARKS = Prepared(_LOGGED_AFTER.where(changes.c.kind == "benchmark"))
 _DISMISSED = sa.select(dismissed_matches.c.document).order_by(dismissed_matches.c.seq)
 
 
 def methods_new_after(connection: Connection, seq: int) -> list[str]:
     """The slugs of the methods whose first result was created after this entry of the change log."""
-    first = connection.scalar(_FIRST_CREATED, {"seq": seq})
-    return [] if first is None else list(connection.scalars(_NEW_METHODS, {"first": first}))
+    return [
+        slug
+        for (first,) in _FIRST_CREATED.run(connection, seq=seq)
+        for (slug,) in _NEW_METHODS.run(connection, first=first)
+    ]
 
 
 def benchmarks_changed_after(connection: Connection, seq: int) -> set[str]:
     """The slugs of the benchmarks that were made or edited after this entry of the change log."""
-    return set(connection.scalars(_CHANGED_BENCHMARKS, {"seq": seq}))
+    return {slug for (slug,) in _CHANGED_BENCHMARKS.run(connection, seq=seq)}
 
 
 def dismiss(connection: Connection, match: Match) -> None:
