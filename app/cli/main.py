@@ -33,8 +33,13 @@ def main() -> None:
     # Loading modules makes many objects and no garbage, which the collector would walk again and again, and at exit.
     gc.set_threshold(100_000, 5, 5)
     atexit.register(gc.freeze)
+    wanted = sys.argv[1] if sys.argv[1:] else None
+    if wanted == "show" and "--help" not in sys.argv:
+        from app.schemas.base import leave_fields_undescribed
+
+        leave_fields_undescribed()
     try:
-        build_cli(sys.argv[1] if sys.argv[1:] else None)(prog_name="likewise")
+        build_cli(wanted)(prog_name="likewise")
     except (LikewiseError, OSError) as error:
         complain(error)
         sys.exit(1)

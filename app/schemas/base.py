@@ -29,6 +29,15 @@ class Output(BaseModel):
         return self.model_copy(update=changes)
 
 
+def leave_fields_undescribed() -> None:
+    """For a process that shows no help and no schema. Call it before any other model is defined.
+
+    Finding the fields' docstrings in the source takes a tenth of a command's start.
+    """
+    for base in (Input, Output):
+        base.model_config["use_attribute_docstrings"] = False
+
+
 def example(value: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [value]})
 
@@ -82,7 +91,7 @@ class Paged(Output, Generic[Item]):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         """A subclass of `Paged[X]` does have a source, and its fields are described there."""
-        cls.model_config["use_attribute_docstrings"] = True
+        cls.model_config["use_attribute_docstrings"] = Output.model_config["use_attribute_docstrings"]
 
     @classmethod
     def of(cls, items: list[Item], total: int, paging: Paging) -> Self:

@@ -1,11 +1,13 @@
 """`likewise show`."""
 
 import json
+import subprocess
 
 import pytest
 
 from app.domain.errors import LikewiseError
 from tests.commands import run
+from tests.servers import COMMAND
 
 
 @pytest.fixture
@@ -51,3 +53,8 @@ def test_json_and_formats_are_the_routes_answers(checkpoints):
 def test_a_mistake_is_named(checkpoints, arguments, words):
     with pytest.raises(LikewiseError, match=words):
         run(checkpoints, "show", *arguments)
+
+
+def test_the_help_describes_the_flags_that_come_from_a_model():
+    printed = subprocess.check_output([*COMMAND, "show", "--help"], text=True)
+    assert "The first N results of each group." in " ".join(printed.split())
