@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from heapq import nsmallest
+from operator import attrgetter
 
 from app.domain.directions import could_go_either_way, known_direction
 from app.domain.entries import Entry
@@ -17,6 +18,7 @@ from app.domain.terms import Direction, Unit
 
 NOT_EXHAUSTIVE = "The best result recorded here need not be the best there is."
 
+_ID = attrgetter("id")
 _EXAMPLES = 3
 _MANY_ZEROS = 3
 _SHARE_OF_ZEROS = 0.2
@@ -164,8 +166,9 @@ def about_regrouping(mixed: Sequence[str]) -> Iterator[Caveat]:
 
 
 def _some(cases: Sequence[Case], describe: Callable[[Case], str]) -> str:
-    """The earliest few cases, and how many more there are."""
-    named = "; ".join(map(describe, nsmallest(_EXAMPLES, cases, key=lambda case: case[0].seq)))
+    """The first few cases by id, so that the order of writes has no say, and how many more there are."""
+    first = nsmallest(_EXAMPLES, cases, key=lambda case: min(map(_ID, case)))
+    named = "; ".join(describe(sorted(case, key=_ID)) for case in first)
     return named + (f"; and {len(cases) - _EXAMPLES:,} more" if len(cases) > _EXAMPLES else "")
 
 
@@ -174,4 +177,4 @@ def _few(texts: Sequence[str], joiner: str) -> str:
 
 
 def _with_ids(case: Case) -> str:
-    return f"{case[0].method} ({', '.join(sorted(entry.id for entry in case)[:_EXAMPLES])})"
+    return f"{case[0].method} ({', '.join(entry.id for entry in case[:_EXAMPLES])})"
