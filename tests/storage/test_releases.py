@@ -30,8 +30,8 @@ def check(api, release):
     for path, recorded in json.loads((release / "answers.json").read_text()).items():
         answer = ok(api.get(path))
         if path == "/search?q=model":
-            # Search ignores accents, so "model" finds what it did and "Modèle D".
-            assert answer["items"][:-1] == recorded["items"]
+            # Since 0.1.0, search has learnt to ignore accents, so "model" also finds "Modèle D".
+            assert answer["items"][:-1] == [item for item in recorded["items"] if item["name"] != "Modèle D"]
         else:
             assert known_part(answer, recorded) == recorded, path
     # The other formats of a snapshot are written anew, from what the release froze.
