@@ -14,7 +14,8 @@ from pathlib import Path
 import httpx
 
 LIKEWISE = (sys.executable, "-m", "app")
-_UVX = (str(Path(sys.executable).with_name("uvx")), "--quiet")
+UV = Path(sys.executable).with_name("uv")
+_UVX = (str(UV.with_name("uvx")), "--quiet")
 # With the same event loop and HTTP parser as ours.
 DATASETTE = (*_UVX, "--with", "uvicorn[standard]", "datasette@0.65.7")
 SQLITE_UTILS = (*_UVX, "sqlite-utils@4.4")

@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.database_size import database_bytes
 from benchmarks.figures import Figure
-from benchmarks.processes import LIKEWISE, Usage, run
+from benchmarks.processes import LIKEWISE, UV, Usage, run
 
-# The commit of the last release. It runs on this checkout's dependencies.
+# The commit of the last release.
 RELEASE = "ba5f925"
 
 
@@ -56,8 +56,8 @@ def upgrade(url: str, file: Path, folder: Path) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory(dir=folder) as release:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parent.parent)
         subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
-        # Without -P, Python would find this checkout's package first.
-        made = run(sys.executable, "-P", "-m", "app", "import", file, LIKEWISE_DATABASE_URL=url, PYTHONPATH=release)
+        run(UV, "sync", "--frozen", "--no-dev", "--project", release, "--python", sys.executable)
+        made = run(Path(release, ".venv/bin/likewise"), "import", file, LIKEWISE_DATABASE_URL=url)
     upgraded = run(*LIKEWISE, "migrate", LIKEWISE_DATABASE_URL=url)
     yield Figure("Upgrading the last release's database, against its import", upgraded.seconds, made.seconds, "s")
     yield Figure("Memory of that upgrade, against that import", upgraded.megabytes, made.megabytes, "MB")
