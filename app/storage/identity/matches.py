@@ -87,13 +87,11 @@ _FIRST_CREATED = Prepared(
 # Spelled so that only the new results are read, and not the whole index on their methods.
 _used = sa.select((results.c.method_slug + "").label("method_slug"))
 _used_since = _used.where(results.c.seq >= sa.bindparam("first")).distinct().subquery()
-_NEW_METHODS = Prepared(
-    sa.select(_used_since.c.method_slug).where(
-        ~sa.exists().where(
-            results.c.method_slug == _used_since.c.method_slug, _ACTIVE, results.c.seq < sa.bindparam("first")
-        )
-    )
+# One look at the index for each method. Given NOT EXISTS, or a bare `seq`, Postgres may read every earlier result.
+_used_before = sa.select(results.c.seq).where(
+    results.c.method_slug == _used_since.c.method_slug, _ACTIVE, results.c.seq + 0 < sa.bindparam("first")
 )
+_NEW_METHODS = Prepared(sa.select(_used_since.c.method_slug).where(_used_before.limit(1).scalar_subquery().is_(None)))
 _CHANGED_BENCHMARKS = Prepared(_LOGGED_AFTER.where(changes.c.kind == "benchmark"))
 _DISMISSED = sa.select(dismissed_matches.c.document).order_by(dismissed_matches.c.seq)
 
