@@ -34,9 +34,13 @@ class Served:
 
 
 def peak_megabytes(pid: int) -> float:
-    """The most that a running process has held. `ru_maxrss` would count what this one held when it forked."""
-    found = re.search(r"VmHWM:\s*([0-9]+)", Path(f"/proc/{pid}/status").read_text())
-    return int(found.group(1)) / 1024 if found else 0
+    """The most that a running process has held, and its children. `ru_maxrss` would count this one's at the fork."""
+    try:
+        found = re.search(r"VmHWM:\s*([0-9]+)", Path(f"/proc/{pid}/status").read_text())
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+    return (int(found.group(1)) / 1024 if found else 0) + sum(peak_megabytes(int(child)) for child in children)
 
 
 def _start(command: Sequence[object], environment: dict[str, str]) -> subprocess.Popen[bytes]:

@@ -117,3 +117,5 @@ class Format:
     read: Callable[[Source, ImportOptions], Iterable[Reading]]
     # Its files say everything themselves, so options that describe results do not apply to them.
     complete: bool = False
+    # A large file of it is many results, which can be stored while the rest is read. Others are mostly samples.
+    many_results: bool = False

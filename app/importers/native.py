@@ -49,4 +49,4 @@ def _record(where: str, fields: Any) -> Record:
         raise Invalid.of(faults_of(error.errors(), (where,))) from None
 
 
-FORMAT = Format("native", _recognises, _read, complete=True)
+FORMAT = Format("native", _recognises, _read, complete=True, many_results=True)

@@ -66,6 +66,10 @@ class Source:
     def position(self) -> int:
         return self._file.tell()
 
+    def forget_position(self) -> None:
+        """Call it after a forked process has read the file, which moved it behind the back of this one's buffer."""
+        self._file.seek(0, io.SEEK_END)
+
     def open(self) -> BinaryIO:
         """The bytes from the start, for a reader that takes them a piece at a time."""
         packed = _Window(self._file, self.size)

@@ -14,7 +14,9 @@ from app.schemas.imports.reports import Skipped
 def _format(
     name: str, recognises: Callable[[Source], bool], grids: Callable[[Source, ImportOptions], Iterable[Grid | Skipped]]
 ) -> Format:
-    return Format(name, recognises, lambda source, options: read_tables(grids(source, options), options))
+    return Format(
+        name, recognises, lambda source, options: read_tables(grids(source, options), options), many_results=True
+    )
 
 
 FORMATS = (

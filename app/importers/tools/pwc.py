@@ -229,4 +229,4 @@ def _line(text: str) -> str | None:
     return " ".join(text.split()) or None
 
 
-FORMAT = Format("pwc", _recognises, _read)
+FORMAT = Format("pwc", _recognises, _read, many_results=True)

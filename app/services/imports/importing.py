@@ -29,8 +29,8 @@ from app.services.imports.earlier_imports import (
 )
 from app.services.imports.group_review import review_groups
 from app.services.imports.import_records import add_import
-from app.services.imports.intake import BATCH, Intake
-from app.services.imports.read_ahead import ReadAhead
+from app.services.imports.intake import Intake
+from app.services.imports.read_ahead import read_batches
 from app.services.imports.replacing import MOST_DIFFERENCES, Replacement, take_over
 from app.services.registry import Read, Write
 from app.storage import changes, claims
@@ -62,12 +62,12 @@ def import_file(write: Write, upload: Upload, options: ImportOptions) -> ImportR
     # 2. Store what it holds.
     start = changes.last_seq(write.connection)
     write.import_id, write.import_seq = secrets.token_hex(8), store.last_seq(write.connection) + 1
-    with closing(ReadAhead(formats.read(format, source, options), source.size, BATCH)) as batches:
-        intake = Intake(write, name, options, earlier, batches.start_next, complete=format.complete)
+    intake = Intake(write, name, options, earlier, complete=format.complete)
+    with closing(read_batches(format, source, options)) as batches:
         for batch in batches:
-            for reading, digest in batch:
+            for reading, digest in zip(batch.items, batch.digests, strict=True):
                 intake.take(reading, digest)
-            upload.progress(source.position)
+            upload.progress(batch.position)
     intake.flush()
     intake.finish(intake.rereading.release(source, options, intake.skipped))
     _require_content(intake)

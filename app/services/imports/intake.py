@@ -1,7 +1,7 @@
 """Storing what a reader yields, a batch at a time, and keeping what the import's report will say."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cachetools import LRUCache
@@ -46,20 +46,9 @@ _ROWS_SHOWN = 20
 
 class Intake:
     def __init__(
-        self,
-        write: Write,
-        file: str,
-        options: ImportOptions,
-        earlier: EarlierImports,
-        read_on: Callable[[], None],
-        *,
-        complete: bool,
+        self, write: Write, file: str, options: ImportOptions, earlier: EarlierImports, *, complete: bool
     ) -> None:
-        """A `complete` file spells out its benchmarks and papers. Otherwise a reader made them from its rows.
-
-        `read_on` has the file's next batch read while one is stored.
-        """
-        self._read_on = read_on
+        """A `complete` file spells out its benchmarks and papers. Otherwise a reader made them from its rows."""
         self._write, self._options, self._earlier, self._complete = write, options, earlier, complete
         self._pending: list[Pending] = []
         self._pending_scores = 0
@@ -158,7 +147,6 @@ class Intake:
             self._options.on_conflict,
             overwritable=self._overwritable,
             bring_back=not self._earlier.is_outdated,
-            meanwhile=self._read_on,
         )
         for row, one in zip(batch, recorded, strict=True):
             if one.outcome is Outcome.CREATED:

@@ -1,6 +1,6 @@
 """The one write path for results. The API, imports and finished runs all come through `record`."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import count
 
 from app.domain.errors import Conflict, Fault, Invalid, summarise
@@ -33,12 +33,11 @@ def record(
     *,
     overwritable: Container[int] = (),
     bring_back: bool = True,
-    meanwhile: Callable[[], None] = lambda: None,
 ) -> list[Recorded]:
     """Stores all the submissions, or raises with every fault among them. `faults` are those already found.
 
     A new version of a file may overwrite the results whose `seq` is in `overwritable`. An old version that is sent
-    again does not `bring_back` the results that left the board with it. An import reads on `meanwhile`.
+    again does not `bring_back` the results that left the board with it.
     """
     # 1. Resolve names: each submission's benchmark, method and id, and what is stored under that id.
     known = benchmarks.resolve(write, {submission.body.benchmark for submission in submissions})
@@ -89,7 +88,7 @@ def record(
     # 4. Store and log.
     if unused := {method.slug for method in methods.values() if method.unused}:
         names.relist(write, Kind.METHOD, unused & {one.result.method_slug for one in recorded if one.revision})
-    _store(write, recorded, {benchmark.slug: benchmark for benchmark in known.values()}, meanwhile)
+    _store(write, recorded, {benchmark.slug: benchmark for benchmark in known.values()})
     claim(write, [(held[one.result.id], digest) for one, digest in zip(recorded, digests, strict=True)], first_new)
     return recorded
 
@@ -115,14 +114,12 @@ def _raise_all(refused: list[Fault], conflicts: list[Fault]) -> None:
         raise Conflict(f"{summarise(conflicts)} To change what is recorded, use on_conflict=update.", faults=conflicts)
 
 
-def _store(
-    write: Write, recorded: Sequence[Recorded], known: Mapping[str, Benchmark], meanwhile: Callable[[], None]
-) -> None:
+def _store(write: Write, recorded: Sequence[Recorded], known: Mapping[str, Benchmark]) -> None:
     changed = [one for one in recorded if one.revision]
     revisions = [one.revision for one in changed if one.revision]
     prints = [fingerprint_of(known[one.result.benchmark], one.result) for one in changed]
     _warn_of_twins(write, changed, prints)
-    store_with_fingerprints(write, revisions, prints, meanwhile)
+    store_with_fingerprints(write, revisions, prints)
     unlink_successors(write, [r.before.result for r in revisions if r.before and r.action == "created"])
 
 

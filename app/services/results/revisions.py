@@ -81,10 +81,7 @@ def store_all(write: Write, revisions: Sequence[Revision], known: Mapping[str, B
     store_with_fingerprints(write, revisions, [fingerprint_of(known[result.benchmark], result) for result in results])
 
 
-def store_with_fingerprints(
-    write: Write, revisions: Sequence[Revision], prints: Sequence[int], meanwhile: Callable[[], None] = lambda: None
-) -> None:
-    """`meanwhile` is called when little is left but to wait for the database, to start work in another thread."""
+def store_with_fingerprints(write: Write, revisions: Sequence[Revision], prints: Sequence[int]) -> None:
     if not revisions:
         return
     results = [revision.after.result for revision in revisions]
@@ -93,7 +90,6 @@ def store_with_fingerprints(
     rows = [store.row_of(revision.after, mark) for revision, mark in zip(revisions, prints, strict=True)]
     new = [row for row, revision in zip(rows, revisions, strict=True) if not revision.before]
     changed = {revision.after.seq: row for row, revision in zip(rows, revisions, strict=True) if revision.before}
-    meanwhile()
     store.add(write.connection, new)
     store.rewrite(write.connection, changed.values())
     _log(write, revisions)
