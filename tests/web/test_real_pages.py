@@ -12,9 +12,7 @@ from tests.samples import needs_samples
 from tests.web.reading import BROWSER, Element, Page, sign_in
 from tests.web.walk import fill, walk
 
-pytestmark = needs_samples
-
-pytestmark = pytest.mark.xdist_group("real_pages")
+pytestmark = [needs_samples, pytest.mark.xdist_group("real_pages")]
 
 API_WORDING = re.compile(
     r"\b(?:query|body|values|config|uncertainty)\.[A-Za-z]|\b(?:GET|POST|PATCH) /|LIKEWISE_|(?<![\w-])--[a-z]|`"
