@@ -1,7 +1,7 @@
 """What an lm-evaluation-harness file says of its model, and of how each task was run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -20,14 +20,24 @@ from app.importers.tools.values import number_of
 # In the order in which the harness itself looks for the model's name.
 _NAMING = ("peft", "delta", "pretrained", "model", "model_name", "path", "engine")
 _RANDOM_NAME = re.compile("[a-z0-9]{8}")
-# A value may hold commas, inside brackets or before anything that is not the next `key=`.
-_ARGUMENT = re.compile(r"([\w.-]{1,100})\s*=((?:\{[^{}]*\}|[^,]|,(?!\s*(?:[\w.-]{1,100}\s*=|$)))*+)")
+_KEY = re.compile(r"([\w.-]{1,100})\s*=")
+# A value may hold commas, inside braces or before anything that is not the next `key=`. A possessive quantifier would
+# say it in one pattern, but Python before 3.11.5 matches those wrongly.
+_BRACES_OR_END = re.compile(rf"\{{[^{{}}]*\}}|(?P<end>,(?=\s*(?:{_KEY.pattern}|$))|\Z)")
 _BOOKKEEPING = (
     "batch_sizes", "use_cache", "no_cache", "bootstrap_iters", "numpy_seed", "torch_seed", "peft_sha", "delta_sha",
 )  # fmt: skip
 # The largest suites have a few thousand tasks, in groups four deep.
 _MOST_MEMBERS = 500_000
 _NO_TASK = TaskConfig.model_construct()
+
+
+def _arguments_in(text: str) -> Iterator[tuple[str, str]]:
+    """The keys and values of `pretrained=org/model,dtype=float16`."""
+    position = 0
+    while key := _KEY.search(text, position):
+        position = next(found.start() for found in _BRACES_OR_END.finditer(text, key.end()) if found.lastgroup == "end")
+        yield key[1], text[key.end() : position]
 
 
 class _Config(Shape, extra="allow"):
@@ -52,7 +62,7 @@ class _Config(Shape, extra="allow"):
     @classmethod
     def _split(cls, arguments: Any) -> Any:
         if isinstance(arguments, str):
-            return {key: typed(value) for key, value in _ARGUMENT.findall(arguments)}
+            return {key: typed(value) for key, value in _arguments_in(arguments)}
         return arguments
 
 
