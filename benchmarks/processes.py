@@ -15,7 +15,8 @@ import httpx
 
 LIKEWISE = (sys.executable, "-m", "app")
 UV = Path(sys.executable).with_name("uv")
-_UVX = (str(UV.with_name("uvx")), "--quiet")
+# On our interpreter, since builds of Python differ in speed.
+_UVX = (str(UV.with_name("uvx")), "--quiet", "--python", sys.executable)
 # With the same event loop and HTTP parser as ours.
 DATASETTE = (*_UVX, "--with", "uvicorn[standard]", "datasette@0.65.7")
 SQLITE_UTILS = (*_UVX, "sqlite-utils@4.4")
