@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from functools import partial
 from tempfile import SpooledTemporaryFile
 
-from backports.zstd import ZstdError, zipfile
-
 from app.domain.errors import Invalid
 from app.importers.source import Source
+from app.importers.zstd_zipfile import ZstdError, zipfile
 
 _MEMBER = b"PK\x03\x04"
 _DIRECTORY_ENTRY = b"PK\x01\x02"

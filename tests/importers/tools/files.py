@@ -4,7 +4,8 @@ import io
 import json
 
 import yaml
-from backports.zstd import zipfile
+
+from app.importers.zstd_zipfile import zipfile
 
 
 def pwc_row(model="Net", metrics=None, **fields):

@@ -1,7 +1,7 @@
 import pytest
-from backports.zstd import zipfile
 
 from app.domain.errors import Invalid
+from app.importers.zstd_zipfile import zipfile
 from tests.client import codes, refused
 from tests.importers.reading import groups_of, read
 from tests.importers.tools.files import archive, inspect, inspect_score
