@@ -1,11 +1,13 @@
 import csv
 import json
+import subprocess
 
 import pytest
 
 from app.domain.errors import LikewiseError
 from tests.client import SCORE, body, ok, refused
 from tests.commands import run
+from tests.servers import COMMAND, environment
 
 
 def exported(api, **filters):
@@ -56,3 +58,15 @@ def test_the_command_writes_the_same_file_and_a_wrong_name_leaves_the_last_one(a
             run(api, "export", option, "Aldr", "-o", file)
     refused(api.get("/results.csv?method=alder&method=Aldr"), 404, "'Alder'")
     assert file.read_bytes() == api.get("/results.csv").content
+
+
+def test_the_command_ends_quietly_when_its_reader_has_had_enough(api):
+    api.benchmark()
+    # More than a pipe holds, as with `likewise export | head`.
+    ok(api.post("/results/batch", json={"results": [body(f"M{n}", n) for n in range(1200)]}))
+    settings, pipe = environment(api.registry.config.database_url), subprocess.PIPE
+    with subprocess.Popen([*COMMAND, "export"], env=settings, stdout=pipe, stderr=pipe) as command:
+        assert command.stdout.readline().startswith(b'"result_id"')
+        assert b'"M0"' in command.stdout.readline()
+        command.stdout.close()
+        assert command.stderr.read() == b""

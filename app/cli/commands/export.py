@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -32,8 +32,9 @@ def command(
         return
     from app.services.boards.results_export import export_results
 
-    with local_registry() as registry, registry.reading() as read:
-        _write(map(str.encode, export_results(read, wanted)), output)
+    # If writing fails, the export's cursor must close before its connection does.
+    with local_registry() as registry, registry.reading() as read, closing(export_results(read, wanted)) as text:
+        _write(map(str.encode, text), output)
 
 
 def _write(pieces: Iterator[bytes], output: Path | None) -> None:

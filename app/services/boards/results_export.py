@@ -1,6 +1,6 @@
 """Every value of the results that pass a filter, with its group, as CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 
 from app.domain.groups import form_groups
 from app.exporters import results_csv
@@ -15,14 +15,13 @@ from app.services.results import result_reading
 from app.storage import result_lists
 
 
-def export_results(read: Read, wanted: ResultFilter) -> Iterator[str]:
+def export_results(read: Read, wanted: ResultFilter) -> Generator[str, None, None]:
     """The text a batch of results at a time, so that memory stays flat. A bad filter raises before any is given."""
     boards, _ = result_reading.filter_slugs(read, wanted)
     # A mistyped method would be missing from the file without a word.
     methods = [names.named(read, Kind.METHOD, name).slug for name in wanted.method]
-    batches = result_lists.documents(read.connection, wanted, boards, methods)
     yield csv_text([results_csv.HEADER])
-    for documents in batches:
+    for documents in result_lists.documents(read.connection, wanted, boards, methods):
         batch = [Result.model_validate_json(document) for document in documents]
         known = benchmarks.resolve(read, {result.benchmark for result in batch})
         group_ids = _group_ids(known, batch, documents)
